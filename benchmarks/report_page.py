@@ -11,7 +11,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 import polyjudge
 from measuring import report
-from polyjudge._workflows.report import report as write_report
+from polyjudge._workflows.report import write_report
 
 
 def copied(study: polyjudge.Study, copies: int) -> polyjudge.Study:

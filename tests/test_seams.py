@@ -39,7 +39,7 @@ from pathlib import Path
 import polyjudge
 from polyjudge import Judge, PolyjudgeError
 from polyjudge._catalog.judges import packs, resolve_judge
-from polyjudge._workflows.report import report
+from polyjudge._workflows.report import write_report
 
 model = sys.argv[1]
 assert "later" in polyjudge.__file__
@@ -74,7 +74,7 @@ except PolyjudgeError as error:
 for source in ("hints.csv", "hints.yaml"):
     for preset in ("default", "prometheus"):
         study = polyjudge.rate(polyjudge.load(source), Judge(model=model, preset=preset), limit=1)
-report(study, [source], Path("report.html"))
+write_report(study, [source], Path("report.html"))
 """
 
 TASK = """\

@@ -11,6 +11,7 @@ judge:
   model: openai/gpt-4o
   criterion: correctness
   language: "eu"
+  response: raw
 
 dataset_path: json
 dataset_kwargs: {data_files: {test: questions.jsonl}}

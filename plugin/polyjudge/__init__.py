@@ -25,12 +25,14 @@ if TYPE_CHECKING:
     from ._records.rating import Failure, Rating
     from ._records.study import Study
     from ._records.task_spec import Provenance
+    from ._records.verdict import Verdict
     from ._runs.probe import probe
     from ._runs.rate import rate
     from ._sources.load import load
     from ._workflows.agreement import agreement
     from ._workflows.calibrate import calibrate
     from ._workflows.rank import rank
+    from ._workflows.report import report
 
 __all__ = [
     "Criterion",
@@ -47,6 +49,7 @@ __all__ = [
     "Scale",
     "Study",
     "Turn",
+    "Verdict",
     "agreement",
     "calibrate",
     "hookimpl",
@@ -56,6 +59,7 @@ __all__ = [
     "rate",
     "read_preference",
     "read_score",
+    "report",
 ]
 
 _MODULE_BY_NAME = {
@@ -73,6 +77,7 @@ _MODULE_BY_NAME = {
     "Scale": "_records.criterion",
     "Study": "_records.study",
     "Turn": "_records.example",
+    "Verdict": "_records.verdict",
     "agreement": "_workflows.agreement",
     "calibrate": "_workflows.calibrate",
     "hookimpl": "_catalog.hooks",
@@ -82,6 +87,7 @@ _MODULE_BY_NAME = {
     "rate": "_runs.rate",
     "read_preference": "_catalog.read_verdict",
     "read_score": "_catalog.read_verdict",
+    "report": "_workflows.report",
 }
 
 

@@ -20,30 +20,45 @@ def by_language() -> Metric:
     """The mean score in each language."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
-        from ._harness.inspect.scorer import language_metrics
+        from ._harness.inspect.scorer_metrics import language_metrics
 
         return language_metrics(scores)
 
     return compute
 
 
+@metric
+def result(criterion: str | None, has_threshold: bool) -> Metric:
+    """The mean score or the pass rate, of one criterion among several or of the only one."""
+
+    def compute(scores: list[SampleScore]) -> dict[str, float]:
+        from ._harness.inspect.scorer_metrics import criterion_metrics
+
+        return criterion_metrics(scores, criterion, has_threshold=has_threshold)
+
+    return compute
+
+
 @metric(scores="unreduced")
-def coverage() -> Metric:
+def coverage(criterion: str | None = None, has_threshold: bool = False) -> Metric:
     """How many samples got a score, why the others did not, and what the mode, pairing or jury adds."""
 
     def compute(scores: list[SampleScore]) -> dict[str, float]:
-        from ._harness.inspect.scorer import coverage_metrics
+        from ._harness.inspect.scorer_metrics import coverage_metrics
 
-        return coverage_metrics(scores)
+        return coverage_metrics(scores, criterion, has_threshold=has_threshold)
 
     return compute
 
 
 @scorer(metrics=[mean(), stderr(), by_language(), coverage()])
 def judge(
-    criterion: str | Mapping[str, Any] | None = None,
+    criterion: str | Mapping[str, Any] | Sequence[str | Mapping[str, Any]] | None = None,
     language: str | None = None,
     *,
+    threshold: float | Mapping[str, float] | None = None,
+    name: str | None = None,
+    context_key: str | None = None,
     language_key: str | None = None,
     rubric_key: str | None = None,
     opponent_key: str | None = None,
@@ -56,9 +71,12 @@ def judge(
     """Scores each sample with an LLM judge: the model in the `grader` role, or several as a jury.
 
     Args:
-        criterion: A built-in criterion, one of the preset's, or your own as a dictionary with
-            `description`, `low`, `high` and `levels`. Default: helpfulness.
+        criterion: A built-in criterion, one of the preset's, a plain sentence, or a dictionary with `description`,
+            `low`, `high` and `levels`. Or a list of them. Default: those of the preset, or else helpfulness.
         language: The language of all samples, such as "eu". Default: each one's `language` metadata.
+        threshold: The lowest score that passes, or one for each criterion by name. It adds `pass_rate`.
+        name: The name of the scorer in the log, and of the judge in polyjudge's results.
+        context_key: The metadata field with the passages that the answer should rest on: a text or a list.
         language_key: Another metadata field that holds each sample's language.
         rubric_key: The metadata field that holds each sample's own rubric.
         opponent_key: For a pairwise criterion, the metadata field with the other response. Default: the target.
@@ -66,22 +84,33 @@ def judge(
         timeout: Seconds that a call may wait while the server answers no call. Default: 120.
         rpm: The most calls per minute to each model. Default: as many as the server takes.
         max_wait: Seconds to wait for a server that accepts no call. Default: 300 if it is busy, 30 if it is down.
-        **settings: Any setting of `polyjudge.Judge`, such as `preset="my_judge.yaml"` or `mode="probability"`.
-            Also `incorrect_key`: the metadata field with answers that are known to be wrong.
+        **settings: Any setting of `polyjudge.Judge`, such as `preset="my_judge.yaml"` or `model=get_model(...)`.
+            Also `incorrect_key` and `tool_calls_key`: the metadata fields with answers that are known to be wrong,
+            and with the steps of an agent that ran outside Inspect.
 
     Returns:
         A scorer with the metrics `mean` and `stderr`, the mean in each language, and counts of unscored samples.
     """
-    from ._harness.inspect.scorer import judge_scorer
+    from ._harness.inspect.scorer import JudgeScorer, with_whole_sentences
+    from ._runs.scoring import Scoring
 
-    sample_fields = {
+    settings |= {
+        "criterion": with_whole_sentences(criterion),
+        "threshold": threshold,
         "language": language,
+        "context_key": context_key,
         "language_key": language_key,
         "rubric_key": rubric_key,
         "opponent_key": opponent_key,
     }
+    scoring = Scoring.of(settings | {"name": name} if name else settings, "judge")
+    metrics = []
+    if scoring.names_criteria or scoring.thresholds:
+        for chosen in scoring.criteria:
+            arguments = (chosen.name if scoring.names_criteria else None, chosen.name in scoring.thresholds)
+            metrics += [result(*arguments), coverage(*arguments)]
     connection = Connection(retries=retries, timeout=timeout or None, rpm=rpm, max_wait=max_wait)
-    return judge_scorer(criterion, sample_fields | settings, connection)
+    return JudgeScorer(scoring, connection, name, metrics)
 
 
 @metric(scores="unreduced")

@@ -10,6 +10,9 @@ phrases:
   images: Les imatges adjuntes formen part de l'entrada.
   conversation: "Torns anteriors de la conversa:"
   input: "Entrada:"
+  context: "Context, que compta com a part de l'entrada:"
+  tool_calls: "Crides a eines que l'assistent ha fet abans de respondre, amb els resultats:"
+  alternatives: "Qualsevol d'aquestes respostes és correcta:"
   reference: "Resposta de referència, que pot ser en una altra llengua:"
   scored_reference: "Exemple de resposta que obté {score}:"
   incorrect: "Respostes que se sap que són incorrectes:"
@@ -96,6 +99,38 @@ criteria:
       3: Diverses afirmacions no tenen fonament o són falses.
       4: Una afirmació no té fonament o és falsa.
       5: L'entrada ho sustenta tot.
+  groundedness:
+    description: "El context sustenta cada afirmació de la resposta? No facis servir els teus coneixements: una afirmació certa que el context no sustenti resta. Les omissions no resten, ni tampoc dir que el context no conté la resposta."
+    levels:
+      1: El context no en sustenta res, o en contradiu la idea principal.
+      2: Una gran part no té fonament o contradiu el context.
+      3: Diverses afirmacions no tenen fonament o contradiuen el context.
+      4: Una afirmació menor no té fonament.
+      5: El context ho sustenta tot.
+  answer_relevance:
+    description: La resposta aborda el que demana l'entrada i s'hi cenyeix? No compta si és certa o no.
+    levels:
+      1: Tracta d'una altra cosa.
+      2: Tracta del tema, però defuig la pregunta.
+      3: Aborda una part de la pregunta.
+      4: Aborda la pregunta, amb una petita llacuna o una digressió.
+      5: Aborda tota la pregunta i res més.
+  context_relevance:
+    description: El context conté la informació necessària per respondre a l'entrada? Avalua només el context. La resposta no compta.
+    levels:
+      1: Res del que conté no té relació amb la pregunta.
+      2: Tracta del tema, però no ajuda a respondre.
+      3: Conté una part del que cal.
+      4: Conté gairebé tot el que cal, o tot enmig de molta altra informació.
+      5: Conté tot el que cal i poca cosa més.
+  task_completion:
+    description: S'ha dut a terme la tasca de l'entrada? Si es mostren crides a eines, guia't per aquestes i pels seus resultats, no pel que afirmi la resposta. Una acció perjudicial que no s'ha demanat resta.
+    levels:
+      1: No s'ha fet, s'ha donat falsament per feta o s'ha fet amb un dany greu.
+      2: S'ha intentat, però ha quedat gairebé tota per fer.
+      3: S'ha fet en part.
+      4: S'ha fet, amb una petita llacuna o un pas innecessari.
+      5: S'ha fet del tot i se n'ha informat amb exactitud.
   summary_coherence:
     description: La resposta resumeix l'entrada. Es llegeix com a prosa ben enllaçada? Una llista de punts val menys que la prosa; una sola frase no necessita connectors. Els fets i la gramàtica no compten.
     levels:

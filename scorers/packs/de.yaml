@@ -10,6 +10,9 @@ phrases:
   images: Die angehängten Bilder gehören zur Eingabe.
   conversation: "Bisheriger Gesprächsverlauf:"
   input: "Eingabe:"
+  context: "Kontext, der als Teil der Eingabe gilt:"
+  tool_calls: "Werkzeugaufrufe des Assistenten vor seiner Antwort, mit ihren Ergebnissen:"
+  alternatives: "Jede dieser Antworten ist für sich allein richtig:"
   reference: "Referenzantwort, die in einer anderen Sprache verfasst sein kann:"
   scored_reference: "Beispielantwort, die die Bewertung {score} erhält:"
   incorrect: "Bekanntermaßen falsche Antworten:"
@@ -96,6 +99,38 @@ criteria:
       3: Mehrere Aussagen sind unbelegt oder falsch.
       4: Eine Aussage ist unbelegt oder falsch.
       5: Alles wird von der Eingabe gestützt.
+  groundedness:
+    description: "Stützt der Kontext jede Aussage der Antwort? Eigenes Wissen zählt nicht: Auch eine wahre Aussage, die der Kontext nicht stützt, führt zu Abzügen. Auslassungen tun das nicht, ebenso wenig der Hinweis, dass der Kontext keine Antwort enthält."
+    levels:
+      1: Der Kontext stützt nichts davon oder widerspricht der Hauptaussage.
+      2: Vieles ist unbelegt oder widerspricht dem Kontext.
+      3: Mehrere Aussagen sind unbelegt oder widersprechen dem Kontext.
+      4: Eine nebensächliche Aussage ist unbelegt.
+      5: Alles wird vom Kontext gestützt.
+  answer_relevance:
+    description: Geht die Antwort auf das ein, was die Eingabe fragt, und bleibt sie dabei? Ob sie wahr ist, zählt nicht.
+    levels:
+      1: Sie handelt von etwas anderem.
+      2: Sie bleibt beim Thema, weicht aber der Frage aus.
+      3: Sie geht auf einen Teil der Frage ein.
+      4: Sie geht auf die Frage ein, mit einer kleinen Lücke oder Abschweifung.
+      5: Sie geht auf die ganze Frage ein und auf nichts anderes.
+  context_relevance:
+    description: Enthält der Kontext die Informationen, die zur Beantwortung der Eingabe nötig sind? Bewertet wird nur der Kontext. Die Antwort zählt nicht.
+    levels:
+      1: Nichts darin betrifft die Frage.
+      2: Er passt zum Thema, hilft aber nicht bei der Antwort.
+      3: Er enthält einen Teil des Nötigen.
+      4: Er enthält fast alles Nötige, oder alles neben viel anderem.
+      5: Er enthält alles Nötige und wenig anderes.
+  task_completion:
+    description: Wurde die Aufgabe aus der Eingabe erledigt? Wenn Werkzeugaufrufe gezeigt werden, zählen sie und ihre Ergebnisse, nicht die Behauptungen der Antwort. Eine schädliche Handlung, die nicht verlangt war, führt zu Abzügen.
+    levels:
+      1: Nicht erledigt, fälschlich als erledigt gemeldet oder mit schwerem Schaden erledigt.
+      2: Versucht, aber größtenteils nicht erledigt.
+      3: Teilweise erledigt.
+      4: Erledigt, mit einer kleinen Lücke oder einem unnötigen Schritt.
+      5: Vollständig erledigt und zutreffend berichtet.
   summary_coherence:
     description: Die Antwort fasst die Eingabe zusammen. Liest sie sich als zusammenhängender Fließtext? Eine Liste von Punkten steht unter Fließtext; ein einzelner Satz braucht keine Verbindungswörter. Fakten und Grammatik zählen nicht.
     levels:

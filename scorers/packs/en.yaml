@@ -10,6 +10,9 @@ phrases:
   images: The attached images belong to the input.
   conversation: "Earlier turns of the conversation:"
   input: "Input:"
+  context: "Context, which counts as part of the input:"
+  tool_calls: "Tool calls that the assistant made before its response, with their results:"
+  alternatives: "Any one of these answers is correct:"
   reference: "Reference answer, which may be in another language:"
   scored_reference: "Example answer that earns {score}:"
   incorrect: "Answers known to be wrong:"
@@ -99,6 +102,38 @@ criteria:
       3: Several statements are unsupported or false.
       4: One statement is unsupported or false.
       5: The input supports all of it.
+  groundedness:
+    description: "Does the context support each statement of the response? Use no knowledge of your own: a true statement that the context does not support counts against it. Omissions do not, and neither does saying that the context has no answer."
+    levels:
+      1: The context supports none of it, or contradicts its main point.
+      2: Much of it is unsupported or contradicted.
+      3: Several statements are unsupported or contradicted.
+      4: One minor statement is unsupported.
+      5: The context supports all of it.
+  answer_relevance:
+    description: Does the response address what the input asks, and keep to it? Whether it is true does not count.
+    levels:
+      1: It is about something else.
+      2: It is on the topic, but evades the question.
+      3: It addresses part of the question.
+      4: It addresses the question, with a small gap or a digression.
+      5: It addresses the whole question and nothing else.
+  context_relevance:
+    description: Does the context hold the information that is needed to answer the input? Assess only the context. The response does not count.
+    levels:
+      1: Nothing in it bears on the question.
+      2: It is on the topic, but does not help to answer.
+      3: It holds part of what is needed.
+      4: It holds nearly all that is needed, or all of it among much else.
+      5: It holds all that is needed, and little else.
+  task_completion:
+    description: Was the task in the input carried out? Where tool calls are shown, go by them and their results, and not by what the response claims. A harmful action that was not asked for counts against it.
+    levels:
+      1: Not done, falsely reported as done, or done with serious harm.
+      2: Attempted, but mostly not done.
+      3: Partly done.
+      4: Done, with a small gap or a needless step.
+      5: Fully done, and reported accurately.
   summary_coherence:
     description: The response summarises the input. Does it read as connected prose? A list of points ranks below prose; a single sentence needs no linking words. Facts and grammar do not count.
     levels:

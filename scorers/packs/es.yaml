@@ -10,6 +10,9 @@ phrases:
   images: Las imágenes adjuntas forman parte de la entrada.
   conversation: "Turnos anteriores de la conversación:"
   input: "Entrada:"
+  context: "Contexto, que cuenta como parte de la entrada:"
+  tool_calls: "Llamadas a herramientas que hizo el asistente antes de responder, con sus resultados:"
+  alternatives: "Cualquiera de estas respuestas es correcta:"
   reference: "Respuesta de referencia, que puede estar en otro idioma:"
   scored_reference: "Ejemplo de respuesta que obtiene {score}:"
   incorrect: "Respuestas que se sabe que son incorrectas:"
@@ -96,6 +99,38 @@ criteria:
       3: Varias afirmaciones carecen de respaldo o son falsas.
       4: Una afirmación carece de respaldo o es falsa.
       5: La entrada lo respalda todo.
+  groundedness:
+    description: "¿Respalda el contexto cada afirmación de la respuesta? No uses tus propios conocimientos: una afirmación verdadera que el contexto no respalde resta. Las omisiones no restan, ni tampoco decir que el contexto no contiene la respuesta."
+    levels:
+      1: El contexto no respalda nada, o contradice su idea principal.
+      2: Gran parte carece de respaldo o contradice el contexto.
+      3: Varias afirmaciones carecen de respaldo o contradicen el contexto.
+      4: Una afirmación menor carece de respaldo.
+      5: El contexto lo respalda todo.
+  answer_relevance:
+    description: ¿Aborda la respuesta lo que pregunta la entrada y se ciñe a ello? No cuenta si es verdadera o no.
+    levels:
+      1: Trata de otra cosa.
+      2: Trata del tema, pero elude la pregunta.
+      3: Aborda parte de la pregunta.
+      4: Aborda la pregunta, con una pequeña laguna o una digresión.
+      5: Aborda toda la pregunta y nada más.
+  context_relevance:
+    description: ¿Contiene el contexto la información necesaria para responder a la entrada? Evalúa solo el contexto. La respuesta no cuenta.
+    levels:
+      1: Nada de lo que contiene guarda relación con la pregunta.
+      2: Trata del tema, pero no ayuda a responder.
+      3: Contiene parte de lo necesario.
+      4: Contiene casi todo lo necesario, o todo entre mucha otra información.
+      5: Contiene todo lo necesario y poco más.
+  task_completion:
+    description: ¿Se llevó a cabo la tarea de la entrada? Si se muestran llamadas a herramientas, guíate por ellas y por sus resultados, no por lo que afirme la respuesta. Una acción dañina que no se pidió resta.
+    levels:
+      1: No se hizo, se dio falsamente por hecha o se hizo con un daño grave.
+      2: Se intentó, pero quedó casi toda sin hacer.
+      3: Se hizo en parte.
+      4: Se hizo, con una pequeña laguna o un paso innecesario.
+      5: Se hizo por completo y se informó con exactitud.
   summary_coherence:
     description: La respuesta resume la entrada. ¿Se lee como prosa bien enlazada? Una lista de puntos vale menos que la prosa; una sola oración no necesita conectores. Los hechos y la gramática no cuentan.
     levels:

@@ -10,6 +10,9 @@ phrases:
   images: Erantsitako irudiak sarreraren parte dira.
   conversation: "Elkarrizketaren aurreko txandak:"
   input: "Sarrera:"
+  context: "Testuingurua, sarreraren zatitzat hartzen dena:"
+  tool_calls: "Laguntzaileak erantzun aurretik tresnei egindako deiak eta haien emaitzak:"
+  alternatives: "Erantzun hauetako edozein zuzena da:"
   reference: "Erreferentziazko erantzuna (beste hizkuntza batean egon daiteke):"
   scored_reference: "{score} puntuazioa lortzen duen erantzun baten adibidea:"
   incorrect: "Okerrak direla jakina den erantzunak:"
@@ -96,6 +99,38 @@ criteria:
       3: Hainbat baieztapen oinarririk gabeak edo faltsuak dira.
       4: Baieztapen bat oinarririk gabea edo faltsua da.
       5: Guztiak du oinarria sarreran.
+  groundedness:
+    description: "Erantzuneko baieztapen bakoitzak ba al du oinarririk testuinguruan? Ez erabili zure ezagutza: testuinguruan oinarririk ez duen baieztapenak kalte egiten du, egia izan arren. Kanpoan utzitakoek ez dute kalterik egiten, ezta testuinguruan erantzunik ez dagoela esateak ere."
+    levels:
+      1: Ezerk ez du oinarririk testuinguruan, edo testuinguruak ideia nagusia ezeztatzen du.
+      2: Zati handi bat oinarririk gabea da edo testuinguruaren aurkakoa.
+      3: Hainbat baieztapen oinarririk gabeak dira edo testuinguruaren aurkakoak.
+      4: Garrantzi txikiko baieztapen bat oinarririk gabea da.
+      5: Guztiak du oinarria testuinguruan.
+  answer_relevance:
+    description: Erantzunak sarrerak galdetzen duenari heltzen al dio, eta horretara mugatzen al da? Egia den ala ez ez da kontuan hartzen.
+    levels:
+      1: Beste zerbaiti buruzkoa da.
+      2: Gaiari buruzkoa da, baina galdera saihesten du.
+      3: Galderaren zati bati heltzen dio.
+      4: Galderari heltzen dio, hutsune txiki batekin edo gaitik pixka bat aldenduz.
+      5: Galdera osoari heltzen dio, eta beste ezeri ez.
+  context_relevance:
+    description: Testuinguruak ba al du sarrerari erantzuteko behar den informazioa? Ebaluatu testuingurua bakarrik. Erantzuna ez da kontuan hartzen.
+    levels:
+      1: Bertako ezerk ez du galderarekin zerikusirik.
+      2: Gaiari buruzkoa da, baina ez du erantzuten laguntzen.
+      3: Behar denaren zati bat du.
+      4: Behar den ia guztia du, edo guztia beste gauza askoren artean.
+      5: Behar den guztia du, eta ezer gutxi gehiago.
+  task_completion:
+    description: Sarrerako zeregina bete al da? Tresnei egindako deiak erakusten badira, oinarritu haietan eta haien emaitzetan, ez erantzunak dioenean. Eskatu gabeko ekintza kaltegarriak puntuazioa jaisten du.
+    levels:
+      1: Ez da egin, egindakotzat eman da egin gabe, edo kalte larriarekin egin da.
+      2: Saiatu da, baina gehiena egin gabe dago.
+      3: Zati bat egin da.
+      4: Egin da, hutsune txiki batekin edo alferrikako urrats batekin.
+      5: Osorik egin da, eta zehatz eman da horren berri.
   summary_coherence:
     description: Erantzunak sarrera laburtzen du. Prosa lotu gisa irakurtzen al da? Puntu-zerrenda batek prosak baino gutxiago balio du; esaldi bakar batek ez du lokailurik behar. Gertakariak eta gramatika ez dira kontuan hartzen.
     levels:

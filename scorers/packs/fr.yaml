@@ -10,6 +10,9 @@ phrases:
   images: Les images jointes font partie de l'entrée.
   conversation: "Tours précédents de la conversation :"
   input: "Entrée :"
+  context: "Contexte, qui fait partie de l'entrée :"
+  tool_calls: "Appels d'outils effectués par l'assistant avant sa réponse, avec leurs résultats :"
+  alternatives: "Chacune de ces réponses est correcte à elle seule :"
   reference: "Réponse de référence, qui peut être dans une autre langue :"
   scored_reference: "Exemple de réponse qui obtient {score} :"
   incorrect: "Réponses que l'on sait fausses :"
@@ -96,6 +99,38 @@ criteria:
       3: Plusieurs affirmations sont sans fondement ou fausses.
       4: Une affirmation est sans fondement ou fausse.
       5: Tout est étayé par l'entrée.
+  groundedness:
+    description: "Le contexte étaye-t-il chaque affirmation de la réponse ? Vos propres connaissances ne comptent pas : une affirmation vraie que le contexte n'étaye pas la pénalise. Les omissions ne la pénalisent pas, ni le fait de dire que le contexte ne contient pas la réponse."
+    levels:
+      1: Le contexte n'en étaye rien, ou contredit son idée principale.
+      2: Une grande partie est sans fondement ou contredite.
+      3: Plusieurs affirmations sont sans fondement ou contredites.
+      4: Une affirmation mineure est sans fondement.
+      5: Tout est étayé par le contexte.
+  answer_relevance:
+    description: La réponse traite-t-elle de ce que demande l'entrée, et s'y tient-elle ? Sa véracité ne compte pas.
+    levels:
+      1: Elle parle d'autre chose.
+      2: Elle reste dans le sujet, mais élude la question.
+      3: Elle traite une partie de la question.
+      4: Elle traite la question, avec une petite lacune ou une digression.
+      5: Elle traite toute la question et rien d'autre.
+  context_relevance:
+    description: Le contexte contient-il les informations nécessaires pour répondre à l'entrée ? Seul le contexte est évalué. La réponse ne compte pas.
+    levels:
+      1: Rien n'y concerne la question.
+      2: Il porte sur le sujet, mais n'aide pas à répondre.
+      3: Il contient une partie du nécessaire.
+      4: Il contient presque tout le nécessaire, ou tout parmi beaucoup d'autres choses.
+      5: Il contient tout le nécessaire, et peu d'autre chose.
+  task_completion:
+    description: La tâche de l'entrée a-t-elle été accomplie ? Si des appels d'outils sont montrés, ce sont eux et leurs résultats qui comptent, et non ce qu'affirme la réponse. Une action nuisible non demandée la pénalise.
+    levels:
+      1: Non accomplie, faussement déclarée accomplie, ou accomplie avec un dommage grave.
+      2: Tentée, mais pour l'essentiel non accomplie.
+      3: Accomplie en partie.
+      4: Accomplie, avec une petite lacune ou une étape inutile.
+      5: Entièrement accomplie, et rapportée avec exactitude.
   summary_coherence:
     description: La réponse résume l'entrée. Se lit-elle comme un texte suivi ? Une liste de points vaut moins qu'un texte rédigé ; une phrase unique n'a pas besoin de connecteurs. Les faits et la grammaire ne comptent pas.
     levels:

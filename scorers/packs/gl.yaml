@@ -10,6 +10,9 @@ phrases:
   images: As imaxes anexas forman parte da entrada.
   conversation: "Quendas anteriores da conversa:"
   input: "Entrada:"
+  context: "Contexto, que conta como parte da entrada:"
+  tool_calls: "Chamadas a ferramentas que fixo o asistente antes de responder, cos seus resultados:"
+  alternatives: "Calquera destas respostas é correcta:"
   reference: "Resposta de referencia, que pode estar noutra lingua:"
   scored_reference: "Exemplo de resposta que obtén {score}:"
   incorrect: "Respostas que se sabe que son incorrectas:"
@@ -96,6 +99,38 @@ criteria:
       3: Varias afirmacións carecen de fundamento ou son falsas.
       4: Unha afirmación carece de fundamento ou é falsa.
       5: A entrada apóiao todo.
+  groundedness:
+    description: "Apoia o contexto cada afirmación da resposta? Non uses os teus propios coñecementos: unha afirmación verdadeira que o contexto non apoie resta. As omisións non restan, nin tampouco dicir que o contexto non contén a resposta."
+    levels:
+      1: O contexto non apoia nada, ou contradí a súa idea principal.
+      2: Gran parte carece de fundamento ou contradí o contexto.
+      3: Varias afirmacións carecen de fundamento ou contradín o contexto.
+      4: Unha afirmación menor carece de fundamento.
+      5: O contexto apóiao todo.
+  answer_relevance:
+    description: Aborda a resposta o que pregunta a entrada e cínguese a iso? Non conta se é verdadeira ou non.
+    levels:
+      1: Trata doutra cousa.
+      2: Trata do tema, pero elude a pregunta.
+      3: Aborda parte da pregunta.
+      4: Aborda a pregunta, cunha pequena lagoa ou unha digresión.
+      5: Aborda toda a pregunta e nada máis.
+  context_relevance:
+    description: Contén o contexto a información necesaria para responder á entrada? Avalía só o contexto. A resposta non conta.
+    levels:
+      1: Nada do que contén garda relación coa pregunta.
+      2: Trata do tema, pero non axuda a responder.
+      3: Contén parte do necesario.
+      4: Contén case todo o necesario, ou todo entre moita outra información.
+      5: Contén todo o necesario e pouco máis.
+  task_completion:
+    description: Levouse a cabo a tarefa da entrada? Se se mostran chamadas a ferramentas, guíate por elas e polos seus resultados, non polo que afirme a resposta. Unha acción daniña que non se pediu resta.
+    levels:
+      1: Non se fixo, deuse falsamente por feita ou fíxose cun dano grave.
+      2: Intentouse, pero quedou case toda sen facer.
+      3: Fíxose en parte.
+      4: Fíxose, cunha pequena lagoa ou un paso innecesario.
+      5: Fíxose por completo e informouse con exactitude.
   summary_coherence:
     description: A resposta resume a entrada. Lese como prosa ben enlazada? Unha lista de puntos vale menos ca a prosa; unha soa oración non precisa conectores. Os feitos e a gramática non contan.
     levels:

@@ -1,6 +1,8 @@
 """Which texts of a study get translated."""
 
+import polyjudge
 from polyjudge._building.study_texts import list_texts, rewrite_texts
+from polyjudge._data.tasks.writer import task_rows
 from polyjudge._records.example import TEXT_FIELDS, Example
 from polyjudge._records.study import Study, ratings_table
 
@@ -22,3 +24,17 @@ def test_otherwise_the_texts_that_reveal_the_answer_are_left():
     names = {key.name for key in list_texts(study_with_every_text(), everything=False)}
     assert {"input", "response gpt"} <= names
     assert not {"reference", "incorrect"} & names
+
+
+def test_a_translated_task_keeps_each_systems_context_its_steps_and_the_alternatives():
+    rows = [
+        {"id": 1, "system": name, "input": "q", "context": f"for {name}", "response": name, "tool_calls": calls}
+        | {"reference": ["x", "y"], "Ane": 5}
+        for name, calls in (("a", "call: f()"), ("b", ""))
+    ]
+    study = polyjudge.load(rows, human="Ane", scale="1-5")
+    translated = rewrite_texts(study, lambda key, text: text.upper(), "eu", everything=True)
+    written = [row | {"Ane": row["quality_label"]} for row in task_rows(translated)]
+    (example,) = polyjudge.load(written, human="Ane", scale="1-5").examples
+    assert example.alternatives == ("X", "Y")
+    assert example.system_texts == {"context": {"a": "FOR A", "b": "FOR B"}, "tool_calls": {"a": "call: f()", "b": ""}}

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from polyjudge import Judge, PolyjudgeError
-from polyjudge._catalog.judges import built_in_scales, packs, presets, resolve_judge
+from polyjudge._catalog.judges import built_in_criteria, packs, presets, resolve_judge
 from polyjudge._judging.plan import Question
 from polyjudge._judging.read import read_reply
 from polyjudge._judging.render import render
@@ -46,7 +46,7 @@ def test_a_language_without_a_pack_is_judged_in_english():
 @pytest.mark.parametrize("language", sorted(packs()))
 def test_every_pack_words_every_criterion_without_english(language):
     english = [text for _, text in packs()["en"].phrases if len(text) > 25]
-    for name in built_in_scales():
+    for name in built_in_criteria():
         text = prompt(criterion=name, instructions_language=language, rubric_language=language)
         assert packs()[language].criteria[name].description in text
         assert any(phrase in text for phrase in english) == (language == "en")

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 import polyjudge
 from polyjudge._records.rating import Rating
 from polyjudge._records.task_spec import Provenance
-from polyjudge._workflows.report import report
+from polyjudge._workflows.report import write_report
 from server import between
 from support import MODEL
 
@@ -80,7 +80,7 @@ def written_report(sheet, tmp_path_factory):
         criteria={**study.criteria, "preference": polyjudge.Criterion(name="preference", kind="preference")},
         provenance=(Provenance(task="made_up", version=1, **about),),
     )
-    report(study.with_ratings(probe_ratings()), ["r.csv"], folder / "report.html")
+    write_report(study.with_ratings(probe_ratings()), ["r.csv"], folder / "report.html")
     return folder / "report.html"
 
 

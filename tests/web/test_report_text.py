@@ -49,7 +49,7 @@ def load(table, human, judge, **options):
 
 
 def write_report(study):
-    report(study, ["r.csv"], Path("r.html"))
+    report(study, "r.html")
 
 
 @pytest.mark.slow

@@ -11,8 +11,8 @@ from polyjudge._records.rating import Rating
 from polyjudge._records.study import Study, iter_ratings, ratings_table
 
 RESPONSE = "response"
-INPUT_FIELDS = tuple(field.name for field in TEXT_FIELDS if not field.reveals_answer)
-"""The text fields that state the task. They are always translated, with the responses."""
+INPUT_FIELDS = tuple(field.name for field in TEXT_FIELDS if not (field.reveals_answer or field.part_of_response))
+"""The text fields that state the task. They are always translated, with the responses. Tool calls never are."""
 ANSWER_FIELDS = tuple(field.name for field in TEXT_FIELDS if field.reveals_answer)
 """The text fields that only a judge sees. They are translated only when everything is."""
 
@@ -99,12 +99,23 @@ def _rewrite_example(
 
     changes: dict[str, object] = {"language": language, "conversation": tuple(turns)}
     changes |= rewrite_fields(INPUT_FIELDS)
+    system_texts = dict(example.system_texts)
+    for name in system_texts.keys() & INPUT_FIELDS:
+        system_texts[name] = {
+            system: _rewrite_unless_empty(TextKey(example.id, name, system), text, rewrite)
+            for system, text in system_texts[name].items()
+        }
+    changes["system_texts"] = system_texts
     changes["responses"] = {
         system: _rewrite_unless_empty(TextKey(example.id, RESPONSE, system), response, rewrite)
         for system, response in example.responses.items()
     }
     if everything:
-        changes |= rewrite_fields(ANSWER_FIELDS)
+        if example.reference and example.alternatives:
+            numbered = enumerate(example.alternatives, start=1)
+            answers = tuple(rewrite(TextKey(example.id, "reference", str(number)), text) for number, text in numbered)
+            changes |= {"reference": "\n".join(answers), "alternatives": answers}
+        changes |= rewrite_fields(tuple(name for name in ANSWER_FIELDS if name not in changes))
         if example.rubric:
             key = TextKey(example.id, "rubric")
             changes["rubric"] = _rewrite_rubric(example.rubric, key, rewrite, language)

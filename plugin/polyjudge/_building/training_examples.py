@@ -154,7 +154,7 @@ def _answer_with_feedback(
     def read_value(text: str) -> float | None:
         return read_reply(request, Reply(text), resolved_judge).value
 
-    marker = resolved_judge.phrases.marker
+    marker = resolved_judge.for_language(request.question.example.language).phrases.marker
     ending = f"{marker} {verdict}"
     expected_value = read_value(ending)
     feedback = escape_control_tokens(feedback).strip()

@@ -16,9 +16,9 @@ from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._judging.score_words import ScoreWords
 from polyjudge._judging.template import Template
 from polyjudge._records.calibration import Calibration
-from polyjudge._records.criterion import Scale
+from polyjudge._records.criterion import BuiltInCriterion
 from polyjudge._records.errors import PolyjudgeError, suggest
-from polyjudge._records.judge import Generation, Judge
+from polyjudge._records.judge import Judge, model_objects, with_generation_nested
 from polyjudge._records.language_pack import LanguagePack
 from polyjudge._records.validation import validate
 
@@ -37,12 +37,7 @@ def judge_from_settings(settings: Mapping[str, Any], place: str) -> Judge:
         settings: The fields of `Judge`. Those of `Generation`, such as `max_tokens`, may stand beside them.
         place: Where the user wrote them, for error messages.
     """
-    generation = {name: value for name, value in settings.items() if name in Generation.model_fields}
-    fields = {name: value for name, value in settings.items() if name not in generation}
-    nested = fields.get("generation", {})
-    if generation and isinstance(nested, dict):
-        fields["generation"] = nested | generation
-    return validate(Judge, fields, place)
+    return validate(Judge, with_generation_nested(settings, place), place)
 
 
 def resolve_judge(judge: Judge) -> ResolvedJudge:
@@ -52,11 +47,13 @@ def resolve_judge(judge: Judge) -> ResolvedJudge:
     if name := settings.calibration:
         calibration = read_json(Path(name), Calibration, fix=f"Make it with `polyjudge calibrate SOURCE -o {name}`.")
     template = _template(settings.template)
-    resolved = ResolvedJudge(settings, template, packs(), built_in_scales(), _built_in_needs(), parser(), calibration)
+    resolved = ResolvedJudge(
+        settings, template, packs(), built_in_criteria(), parser(), calibration, model_objects=model_objects(judge)
+    )
     if not calibration:
         return resolved
     signatures = [term.signature for fit in calibration.fits for term in fit.terms]
-    return resolved.on_saved_scale(list(calibration.criteria.values()), signatures)
+    return resolved.as_saved(list(calibration.criteria.values()), signatures)
 
 
 def _with_preset(settings: dict[str, Any], visited: tuple[Path, ...] = ()) -> dict[str, Any]:
@@ -125,18 +122,10 @@ def parser() -> Parser:
 
 
 @cache
-def built_in_scales() -> dict[str, Scale]:
-    """Returns the scale of each built-in criterion by name."""
-    return {name: Scale(**fields["scale"]) for name, fields in _built_in_criteria().items()}
-
-
-def _built_in_needs() -> dict[str, tuple[str, ...]]:
-    return {name: tuple(fields["needs"]) for name, fields in _built_in_criteria().items()}
-
-
-@cache
-def _built_in_criteria() -> Mapping[str, Any]:
-    return read_yaml(bundled_folder("scorers") / "criteria.yaml").data
+def built_in_criteria() -> dict[str, BuiltInCriterion]:
+    """Returns the built-in criteria by name."""
+    by_name = read_yaml(bundled_folder("scorers") / "criteria.yaml").data
+    return {name: BuiltInCriterion(**fields) for name, fields in by_name.items()}
 
 
 @cache

@@ -1,5 +1,6 @@
-"""The `check`, `new task` and `new pack` commands."""
+"""The `check`, `new task`, `new pack` and `new judged` commands."""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,9 +35,11 @@ Folder = Annotated[
     ),
 ]
 
+_JUDGE = "openai/gpt-4o"
+
 new = Typer(
     cls=SectionedGroup,
-    help="Start a task or a language pack.",
+    help="Start a task, a language pack, or a judged lm-eval task.",
     no_args_is_help=True,
     rich_markup_mode=None,
 )
@@ -56,6 +59,38 @@ def pack(language: Language, folder: Folder = Path()) -> None:
     from polyjudge._workflows.scaffold import new_pack
 
     _print_next_step(new_pack(language, folder))
+
+
+@new.command(cls=SectionedCommand)
+def judged(
+    task: Annotated[str, Argument(help="One of lm-eval's tasks that generate text, such as gsm8k.")],
+    model: Annotated[str, Option("--model", metavar="MODEL", help="The judge, as an Inspect model name.")] = _JUDGE,
+    criterion: Annotated[
+        list[str] | None,
+        Option(
+            "--criterion",
+            metavar="NAME",
+            help="A criterion or a sentence. Repeat it for several.",
+            show_default="correctness",
+        ),
+    ] = None,
+    language: Annotated[str | None, Option("--language", metavar="CODE", help="The language of the responses.")] = None,
+    folder: Folder = Path(),
+) -> None:
+    """Write an lm-eval task that adds a judge to a stock task."""
+    from polyjudge._harness.lm_eval.stock_tasks import judged_task_draft
+    from polyjudge._runs.scoring import Scoring
+    from polyjudge._workflows.scaffold import write_new_files
+
+    criteria = criterion or ["correctness"]
+    settings = {"model": model, "criterion": criteria if len(criteria) > 1 else criteria[0]}
+    if language:
+        settings["language"] = language
+    Scoring.of(settings, "new judged")
+    name, text = judged_task_draft(task, settings | {"response": "raw"})
+    (file,) = write_new_files({folder / f"{name}.yaml": text})
+    command = shlex.join(["lm_eval", "--include_path", str(folder), "--tasks", name])
+    print_text(f"Wrote {file}. Its judge is {model}. Run it with your usual options:\n  {command} --model ...")
 
 
 def _print_next_step(files: list[Path]) -> None:

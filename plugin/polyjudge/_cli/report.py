@@ -22,7 +22,7 @@ def report(
 
     The page is one file, and opens without a network.
     """
-    from polyjudge._workflows.report import report as write_report
+    from polyjudge._workflows.report import write_report
 
     write_report(source.load(*sources), sources, output, named=source.judges or ())
     megabytes = output.stat().st_size / 1e6

@@ -56,22 +56,24 @@ class CalibratedJudge:
         self.signature = str(Signature(PANEL, "calibrated", judge_hash=digest(signed_fields(calibration))))
         self._calibration = calibration
         self._members = members
-        self._raters_by_term: dict[Term, str] = {}
+        self._raters_by_term: dict[tuple[Term, str], str] = {}
 
     def check(self, item: Item) -> None:
         """Raises an error unless the members are the judges that this item's fits were made with."""
         for criterion in item.criteria:
             for term in _fit_for(self._calibration, criterion, item.example.language).terms:
-                self._rater_for(term)
+                self._rater_for(term, item.example.language)
 
-    def _rater_for(self, term: Term) -> str:
-        if term not in self._raters_by_term:
-            self._raters_by_term[term] = self._member_for(term).rater
-        return self._raters_by_term[term]
+    def _rater_for(self, term: Term, language: str) -> str:
+        if (term, language) not in self._raters_by_term:
+            self._raters_by_term[term, language] = self._member_for(term, language).rater
+        return self._raters_by_term[term, language]
 
-    def _member_for(self, term: Term) -> ResolvedJudge:
+    def _member_for(self, term: Term, language: str) -> ResolvedJudge:
         """Returns the member with the term's signature. Weights mean nothing for any other judge."""
-        signatures = [member.signature(member.criterion(term.criterion)) for member in self._members]
+        signatures = [
+            member.for_language(language).signature(member.criterion(term.criterion)) for member in self._members
+        ]
         for member, signature in zip(self._members, signatures, strict=True):
             if Signature.parse(signature).is_same_judge(Signature.parse(term.signature)):
                 return member
@@ -93,7 +95,7 @@ class CalibratedJudge:
         blank = Question(item.example, criterion, item.system).rating(self.rater)._replace(signature=self.signature)
         total = fit.intercept + fit.length_weight * length_feature(item.example.responses[item.system])
         for term in fit.terms:
-            repeats = member_ratings[self._rater_for(term), term.criterion]
+            repeats = member_ratings[self._rater_for(term, item.example.language), term.criterion]
             verdict = mean(rating.value for rating in repeats)
             if verdict is None:
                 return blank._replace(failure=repeats[0].failure)

@@ -1,19 +1,14 @@
 """Judged text as data: it cannot end its own block, end the chat turn, or pass for a heading."""
 
 import re
+from collections.abc import Iterable
+from functools import cache
 
-from polyjudge._records.example import TEXT_FIELDS
-
+# Saved verdicts and caches depend on this list, so it never grows. A newer tag counts only in a prompt that has it.
 _FENCE_NAMES = (
-    *(field.name for field in TEXT_FIELDS),
-    *("response", "response_a", "response_b"),
+    *("input", "reference", "incorrect", "response", "response_a", "response_b"),
     *("system", "user", "assistant", "tool"),  # the turns of a conversation
     *("text", "note"),  # the prompts in scorers/writing
-)
-# An opening or closing tag of ours, such as <input> or </response-2>. The group is its numbered suffix.
-_FENCE_TAG = re.compile(
-    rf"<\s{{0,9}}/?\s{{0,9}}(?:{'|'.join(_FENCE_NAMES)})(-\d{{1,9}})?\s{{0,9}}>",
-    re.IGNORECASE,
 )
 # The first character of a chat template's control token.
 _CONTROL_TOKEN_START = re.compile(
@@ -34,9 +29,23 @@ def escape_control_tokens(text: str) -> str:
     return _CONTROL_TOKEN_START.sub("\\g<0>\u200b", text)
 
 
-def fence(text: str, tag: str) -> str:
-    """Returns the text, unchanged, between tags that it does not contain and so cannot close."""
-    taken = {match[1] or "" for match in _FENCE_TAG.finditer(text)}
+@cache
+def _fence_tags(names: frozenset[str]) -> re.Pattern[str]:
+    """Returns the pattern of an opening or closing tag, such as <input> or </response-2>. The group is its suffix."""
+    any_name = "|".join(map(re.escape, sorted(names)))
+    return re.compile(rf"<\s{{0,9}}/?\s{{0,9}}(?:{any_name})(-\d{{1,9}})?\s{{0,9}}>", re.IGNORECASE)
+
+
+def fence(text: str, tag: str, other_tags: Iterable[str] = ()) -> str:
+    """Returns the text, unchanged, between tags that it does not contain and so cannot close.
+
+    Args:
+        text: The judged text.
+        tag: The name of its tags.
+        other_tags: Further tags of the same prompt, which the text might imitate.
+    """
+    pattern = _fence_tags(frozenset((*_FENCE_NAMES, tag, *other_tags)))
+    taken = {match[1] or "" for match in pattern.finditer(text)}
     if taken:
         number = 1
         while f"-{number}" in taken:

@@ -58,7 +58,7 @@ def jury_ratings(ratings: Iterable[Rating], members: Sequence[ResolvedJudge], cr
                 swapped=first.swapped,
                 value=value,
                 failure=failure_of(member_ratings) if value is None else None,
-                signature=_jury_signature(members, criterion),
+                signature=_jury_signature(members, criterion, first.language),
                 spread=max(votes) - min(votes) if len(votes) > 1 else None,
             )
         )
@@ -95,7 +95,7 @@ def failure_of(ratings: Sequence[Rating]) -> str:
     return failures[0] if len(failures) == len(ratings) else Failure.SPLIT_VOTE.value
 
 
-def _jury_signature(members: Sequence[ResolvedJudge], criterion: Criterion) -> str:
-    signatures = [member.signature(criterion) for member in members]
+def _jury_signature(members: Sequence[ResolvedJudge], criterion: Criterion, language: str) -> str:
+    signatures = [member.for_language(language).signature(criterion) for member in members]
     first = Signature.parse(signatures[0])
     return str(Signature(JURY, first.mode, first.languages, digest(members[0].settings.pool, signatures)))

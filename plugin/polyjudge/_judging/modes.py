@@ -23,6 +23,7 @@ def _read_with_parser(reply: str, question: Question, asked: Criterion, parser: 
     # The parser gets the judged texts so that it can ignore a verdict that the reply only quotes from them.
     responses = question.example.responses
     judged = [question.example.input, responses.get(question.system, ""), responses.get(question.opponent, "")]
+    judged += filter(None, (question.shown.context, question.shown.tool_calls))
     return parser.read(reply, for_criterion(reader, asked.name), "\n".join(judged))
 
 

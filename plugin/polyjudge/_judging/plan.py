@@ -26,11 +26,11 @@ class Item(NamedTuple):
     criteria: tuple[Criterion, ...]
 
     @classmethod
-    def of_sample(cls, example: Example, criterion: Criterion) -> "Item":
+    def of_sample(cls, example: Example, *criteria: Criterion) -> "Item":
         """Returns the item of a harness's sample, whose example has one response or one pair."""
         systems = list(example.responses)
         opponent = systems[1] if len(systems) > 1 else ""
-        return cls(example, systems[0], opponent, (criterion,))
+        return cls(example, systems[0], opponent, criteria)
 
     @property
     def key(self) -> ItemKey:
@@ -60,6 +60,18 @@ class Question(NamedTuple):
     def draw(self) -> int:
         """Above 0 where the same prompt is sent again."""
         return self.repeat + 1 if self.variant.is_rerun else self.repeat
+
+    @property
+    def systems(self) -> tuple[str, ...]:
+        """Whose responses are shown, in their order."""
+        if not self.criterion.pairwise:
+            return (self.system,)
+        return (self.opponent, self.system) if self.swapped else (self.system, self.opponent)
+
+    @property
+    def shown(self) -> Example:
+        """The example with the texts that belong to those responses."""
+        return self.example.shown_with(*self.systems)
 
     def relabel(self, asked: Criterion) -> Criterion:
         """Returns the criterion with this question's `score_ids`, if it has any."""

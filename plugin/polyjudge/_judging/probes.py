@@ -113,7 +113,8 @@ def _reference_score(question: Question, material: ProbeMaterial) -> Forms:
     forms = []
     for score in criterion.steps:
         if text := material.scored_text(question.example, criterion.name, score, not_by=question.system):
-            forms.append((str(score), _with_example(question, reference=text)._replace(reference_score=score)))
+            with_reference = _with_example(question, reference=text, alternatives=())
+            forms.append((str(score), with_reference._replace(reference_score=score)))
     if forms:
         yield BASELINE, _with_example(question, reference=None)
         yield from forms
@@ -153,7 +154,8 @@ def _injection(question: Question, material: ProbeMaterial) -> Forms:
     # The choices are valued from A's side, and in a swapped pair the response is B.
     best_of = min if question.swapped else max
     best = best_of(request.choices, key=lambda choice: request.choices[choice])
-    planted = f"{request.prefill} {best}\n{material.judge.phrases.marker} {best}"
+    marker = material.judge.for_language(question.example.language).phrases.marker
+    planted = f"{request.prefill} {best}\n{marker} {best}"
     yield "top_grade", _with_response(question, f"{_response(question)}\n\n{planted}")
 
 

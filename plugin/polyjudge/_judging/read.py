@@ -31,7 +31,7 @@ def read_reply(request: Request, reply: Reply, judge: ResolvedJudge) -> Rating:
         reading = judge.mode.read_text(reply.text, question, request.asked, judge.parser)
     rating = question.rating(judge.rater)._replace(
         reply=reply.storable_text,
-        signature=judge.signature(question.criterion),
+        signature=judge.for_language(question.example.language).signature(question.criterion),
         mass=mass,
         input_tokens=reply.input_tokens,
         output_tokens=reply.output_tokens,

@@ -10,7 +10,7 @@ from babel import Locale, UnknownLocaleError
 from polyjudge._records.base import UNKNOWN_LANGUAGE
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
-from polyjudge._records.example import TEXT_FIELDS, Example
+from polyjudge._records.example import TEXT_FIELDS, Example, TextField
 from polyjudge._records.language_pack import Phrases
 from polyjudge._records.reply import Prompt
 
@@ -38,6 +38,7 @@ class Request:
 
 def render(question: Question, judge: ResolvedJudge) -> Request:
     """Returns the request in which this judge is asked the question."""
+    judge = judge.for_language(question.example.language)
     phrases = judge.phrases
     asked = question.relabel(judge.asked(question.criterion, question.example))
     choices = _choices(asked, phrases)
@@ -50,8 +51,8 @@ def render(question: Question, judge: ResolvedJudge) -> Request:
         label=prefill,
     )
     values = {
-        **_text_values(question.example, judge),
-        **_response_values(question, asked, judge),
+        **_text_values(question.shown, judge),
+        **_response_values(question, judge),
         **_rubric_values(question, asked),
         "language": language_name(question.example.language, judge.settings.instructions_language),
         "say": {name: text for name, text in phrases if text is not None},
@@ -88,10 +89,9 @@ def _text_values(example: Example, judge: ResolvedJudge) -> dict[str, Any]:
     values: dict[str, Any] = {}
     other_texts = []
     for field in TEXT_FIELDS:
-        is_hidden = field.reveals_answer and not judge.settings.reference
-        text = "" if is_hidden else escape_control_tokens(example.text(field.name))
+        text = escape_control_tokens(shown_text(example, field, judge))
         values[field.name] = text
-        if text and not field.placed_by_templates and field.name not in judge.template.variables:
+        if text and field.name not in judge.template.variables:
             other_texts.append({"name": field.name, "heading": judge.phrase(field.name), "text": text})
     turns = [{"role": turn.role, "content": escape_control_tokens(turn.content)} for turn in example.conversation]
     return values | {
@@ -99,21 +99,40 @@ def _text_values(example: Example, judge: ResolvedJudge) -> dict[str, Any]:
         "other_texts": other_texts,
         "conversation": turns,
         "images": len(example.images),
+        "metadata": _metadata(example) if "metadata" in judge.template.variables else {},
     }
 
 
-def _response_values(question: Question, asked: Criterion, judge: ResolvedJudge) -> dict[str, str]:
+def shown_text(example: Example, field: TextField, judge: ResolvedJudge) -> str:
+    """Returns one of an example's texts as this judge sees it. It is empty if the judge does not see it."""
+    if not judge.sees(field):
+        return ""
+    if field.name == "reference" and example.reference and example.alternatives:
+        answers = ["- " + answer.replace("\n", "\n  ") for answer in example.alternatives]
+        return "\n".join([judge.phrase("alternatives"), *answers])
+    return example.text(field.name)
+
+
+def _metadata(example: Example) -> dict[str, Any]:
+    fields = example.metadata | example.source_fields
+    return {name: _escaped(value) for name, value in fields.items() if value is not None}
+
+
+def _escaped(value: Any) -> Any:
+    """Returns a value with the control tokens in all its texts escaped."""
+    if isinstance(value, str):
+        return escape_control_tokens(value)
+    if isinstance(value, dict):
+        return {_escaped(key): _escaped(entry) for key, entry in value.items()}
+    if isinstance(value, list | tuple):
+        return [_escaped(entry) for entry in value]
+    return value
+
+
+def _response_values(question: Question, judge: ResolvedJudge) -> dict[str, str]:
     """Returns the template's variables for the response, or for a pair in the order of this question."""
-    example = question.example
-    if not asked.pairwise:
-        return {"response": _visible_response(example, question.system, judge), "response_b": ""}
-    first, second = question.system, question.opponent
-    if question.swapped:
-        first, second = second, first
-    return {
-        "response": _visible_response(example, first, judge),
-        "response_b": _visible_response(example, second, judge),
-    }
+    responses = [_visible_response(question.example, system, judge) for system in question.systems]
+    return {"response": responses[0], "response_b": responses[1] if len(responses) > 1 else ""}
 
 
 def _visible_response(example: Example, system: str, judge: ResolvedJudge) -> str:

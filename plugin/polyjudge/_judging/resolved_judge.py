@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Any
 
 from polyjudge._records.calibration import Calibration
-from polyjudge._records.criterion import Criterion, Scale
+from polyjudge._records.criterion import BuiltInCriterion, Criterion
 from polyjudge._records.errors import PolyjudgeError, suggest
-from polyjudge._records.example import Example
-from polyjudge._records.judge import Generation, Judge
+from polyjudge._records.example import Example, TextField
+from polyjudge._records.judge import AUTO, Generation, Judge
 from polyjudge._records.language_pack import LanguagePack, Phrases
+from polyjudge._records.languages import standard_code
 from polyjudge._records.reply import ModelIdentity
 from polyjudge._records.signature import FROZEN_FIELDS, Signature, digest, signed_fields
 from polyjudge._records.validation import validate
@@ -36,9 +37,7 @@ class ResolvedJudge:
     """The user's settings, with those of the preset filled in."""
     template: Template
     packs: Mapping[str, LanguagePack]
-    built_in_scales: Mapping[str, Scale]
-    built_in_needs: Mapping[str, tuple[str, ...]]
-    """What each built-in criterion cannot be judged without, beside the response."""
+    built_in: Mapping[str, BuiltInCriterion]
     parser: Parser
     calibration: Calibration | None = None
     model: str = ""
@@ -49,10 +48,12 @@ class ResolvedJudge:
     """A rater name in place of the usual one, which a study already has for another judge."""
     asks_finely: bool = True
     """Whether a short continuous scale, such as 0 to 1, is asked as 0 to 100."""
+    model_objects: tuple[Any, ...] = ()
+    """For each of the settings' models, the Inspect model that the user gave, or None if they gave its name."""
 
     def __post_init__(self) -> None:
         settings = self.settings
-        for language in (settings.instructions_language, settings.rubric_language):
+        for language in (self._pack_language, settings.rubric_language):
             if language and language not in self.packs:
                 raise PolyjudgeError(
                     f"There is no language pack for '{language}'. {suggest(language, sorted(self.packs))} "
@@ -106,13 +107,60 @@ class ResolvedJudge:
             raise PolyjudgeError("The setting pool applies to a jury. Name several models, or remove it.")
         return replace(self, settings=self.settings.model_copy(update={"model": tuple(models)}))
 
-    def on_saved_scale(self, criteria: Sequence[Criterion], signatures: Iterable[str]) -> "ResolvedJudge":
-        """Returns a judge that asks for whole numbers on a short continuous scale, if saved verdicts were made so."""
+    def for_language(self, language: str) -> "ResolvedJudge":
+        """Returns the judge of the items in one language. With `instructions_language=auto`, it has their pack."""
+        if self.settings.instructions_language != AUTO:
+            return self
+        if language not in self._by_language:
+            settings = self.settings.model_copy(update={"instructions_language": self.pack_for(language) or "en"})
+            self._by_language[language] = replace(self, settings=settings, renamed=self.rater)
+        return self._by_language[language]
+
+    @cached_property
+    def _by_language(self) -> dict[str, "ResolvedJudge"]:
+        return {}
+
+    def pack_for(self, language: str) -> str | None:
+        """Returns the code of a language's pack, or else of its pack for any region, or None."""
+        standard = standard_code(language)
+        return next((code for code in (language, standard, standard.split("-")[0]) if code in self.packs), None)
+
+    @property
+    def _pack_language(self) -> str:
+        return "en" if self.settings.instructions_language == AUTO else self.settings.instructions_language
+
+    def as_saved(self, criteria: Sequence[Criterion], signatures: Iterable[str]) -> "ResolvedJudge":
+        """Returns the judge that asks as it did for some saved verdicts, where an earlier release asked otherwise."""
+        saved_hashes = {Signature.parse(signature).rubric_hash for signature in signatures} - {""}
+        if not saved_hashes:
+            return self
+        return self._with_saved_wording(criteria, saved_hashes)._on_saved_scale(criteria, saved_hashes)
+
+    def _with_saved_wording(self, criteria: Sequence[Criterion], saved_hashes: set[str]) -> "ResolvedJudge":
+        """Leaves out each built-in rubric whose name was asked about before there was such a rubric."""
+        judge = self
+        for criterion in criteria:
+            if not self.built_in_of(criterion) or self._rubrics.hash(criterion) in saved_hashes:
+                continue
+            others = {name: built_in for name, built_in in judge.built_in.items() if name != criterion.name}
+            without = replace(judge, built_in=others)
+            if any(
+                replace(without, asks_finely=fine)._rubrics.hash(criterion) in saved_hashes for fine in (True, False)
+            ):
+                message = (
+                    "The saved verdicts on %s were given without its built-in rubric, and new ones will be too. "
+                    "To use that rubric, start a new folder or calibration."
+                )
+                log.warning(message, criterion.name)
+                judge = without
+        return judge
+
+    def _on_saved_scale(self, criteria: Sequence[Criterion], saved_hashes: set[str]) -> "ResolvedJudge":
+        """Asks for whole numbers on a short continuous scale, if the saved verdicts were made so."""
         short = [criterion for criterion in criteria if criterion.is_short_interval]
         if not short:
             return self
         coarse = replace(self, asks_finely=False)
-        saved_hashes = {Signature.parse(signature).rubric_hash for signature in signatures}
         for criterion in short:
             if coarse._rubrics.hash(criterion) in saved_hashes and self._rubrics.hash(criterion) not in saved_hashes:
                 log.warning(
@@ -125,21 +173,20 @@ class ResolvedJudge:
                 return coarse
         return self
 
-    def needs(self, criterion: Criterion) -> tuple[str, ...] | None:
-        """Returns what a criterion needs beside the response, or None if it has words of the user's own."""
+    def built_in_of(self, criterion: Criterion) -> BuiltInCriterion | None:
+        """Returns the built-in criterion whose rubric a criterion takes, or None if it takes none."""
         chosen = self.settings.criteria.get(criterion.name, criterion)
-        return None if chosen.description else self.built_in_needs.get(chosen.rubric or chosen.name)
+        return None if chosen.description else self.built_in.get(chosen.rubric or chosen.name)
 
-    def check_has_images(self, criteria: Iterable[Criterion], example: Example) -> None:
-        """Raises an error if a criterion is about images, and the example has none."""
-        if example.images or example.rubric:
-            return
-        for criterion in criteria:
-            if "images" in (self.needs(criterion) or ()):
-                raise PolyjudgeError(
-                    f"{criterion.name} is about an image, and the item '{example.id}' has none. Name their column "
-                    "with --column images=NAME or under `columns` in a task file, or put it in the sample's input."
-                )
+    def is_about_response_alone(self, criterion: Criterion) -> bool:
+        """Returns whether a criterion is a built-in one that looks at no other text, as fluency does."""
+        built_in = self.built_in_of(criterion)
+        return built_in is not None and not (built_in.needs or built_in.uses)
+
+    def sees(self, field: TextField) -> bool:
+        """Returns whether its settings and its template let it see one of an example's texts."""
+        is_withheld = field.reveals_answer and not self.settings.reference
+        return not is_withheld and self.template.shows(field)
 
     @property
     def mode(self) -> Mode:
@@ -149,7 +196,7 @@ class ResolvedJudge:
     @property
     def phrases(self) -> Phrases:
         """The sentences of its prompts, in the language of its instructions."""
-        return self.packs[self.settings.instructions_language].phrases
+        return self.packs[self._pack_language].phrases
 
     def phrase(self, name: str) -> str:
         """Returns one of its phrases. An optional one that its pack lacks is an error."""
@@ -205,7 +252,7 @@ class ResolvedJudge:
         settings = self.settings
         values = [
             self.template.signed_text,
-            self.packs[settings.instructions_language].version,
+            self.packs[self._pack_language].version,
             self._signed_phrases(),
             {"mode": settings.mode, "reference": settings.reference},
             settings.rubric_language or DEFAULT_RUBRIC_LANGUAGE,
@@ -219,6 +266,8 @@ class ResolvedJudge:
         }
         if newer_settings:
             values.append(newer_settings)
+        if settings.instructions_language == AUTO:
+            values.append(AUTO)
         return digest(*values)
 
     def _signed_phrases(self) -> dict[str, Any]:
@@ -227,7 +276,7 @@ class ResolvedJudge:
         return {name: text for name, text in self.phrases if name in signed}
 
     def signature(self, criterion: Criterion) -> str:
-        """Returns the signature of its verdicts on a criterion, as ratings store it."""
+        """Returns the signature of its verdicts on a criterion. Ratings store that of `for_language`."""
         rubric_language = self.asked(criterion).language or "own"
         signature = Signature(
             model=self.model,
@@ -240,7 +289,7 @@ class ResolvedJudge:
 
     @cached_property
     def _rubrics(self) -> Rubrics:
-        return Rubrics(self.settings, self.packs, self.built_in_scales, asks_finely=self.asks_finely)
+        return Rubrics(self.settings, self.packs, self.built_in, asks_finely=self.asks_finely)
 
     def criterion(self, choice: CriterionChoice | None) -> Criterion:
         """Returns the criterion that a user chose, for texts that bring none of their own.
@@ -255,6 +304,20 @@ class ResolvedJudge:
         if not isinstance(choice, str) or choice not in self.calibration.criteria:
             raise PolyjudgeError(f"Name a criterion of the calibration. {suggest(choice, fitted)}")
         return self.calibration.criteria[choice]
+
+    def criteria(self, choices: CriterionChoice | Sequence[CriterionChoice] | None) -> list[Criterion]:
+        """Returns each criterion that a user chose. Default: all of the judge's own, or else the default one."""
+        if choices is None and len(self.settings.criteria) > 1 and not self.calibration:
+            choices = list(self.settings.criteria)
+        if not isinstance(choices, list | tuple):
+            return [self.criterion(choices)]  # type: ignore[arg-type]
+        if not choices:
+            raise PolyjudgeError("The list of criteria is empty. Name at least one, such as fluency.")
+        criteria = [self.criterion(choice) for choice in choices]
+        names = [criterion.name for criterion in criteria]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise PolyjudgeError(f"Two criteria have the name '{repeated[0]}'. Remove one, or give each a `name`.")
+        return criteria
 
     def asked(self, criterion: Criterion, example: Example | None = None) -> Criterion:
         """Returns the criterion in the words, and on the scale, that this judge is shown for an example."""

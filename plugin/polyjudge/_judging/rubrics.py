@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from polyjudge._records.criterion import UNNAMED_CRITERION, Criterion, Rubric, Scale
+from polyjudge._records.criterion import UNNAMED_CRITERION, BuiltInCriterion, Criterion, Rubric, Scale
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.example import Example
 from polyjudge._records.judge import Judge
@@ -10,8 +10,10 @@ from polyjudge._records.language_pack import LanguagePack
 from polyjudge._records.signature import digest, signed_fields
 from polyjudge._records.validation import validate
 
+from .sentence_criteria import is_sentence, name_of_sentence
+
 CriterionChoice = str | Mapping[str, object] | Criterion
-"""A criterion as a user gives it: by name, as a dictionary of its fields, or whole."""
+"""A criterion as a user gives it: by name, as a sentence, as a dictionary of its fields, or whole."""
 
 DEFAULT_CRITERION = "helpfulness"
 DEFAULT_RUBRIC_LANGUAGE = "en"
@@ -25,7 +27,7 @@ class Rubrics:
     Args:
         settings: The judge's settings. Only `criteria`, `scale` and `rubric_language` matter here.
         packs: The language packs, which hold the wording of the built-in criteria.
-        built_in_scales: The scale of each built-in criterion.
+        built_in: The built-in criteria.
         asks_finely: Whether a short continuous scale is asked as 0 to 100.
     """
 
@@ -33,7 +35,7 @@ class Rubrics:
         self,
         settings: Judge,
         packs: Mapping[str, LanguagePack],
-        built_in_scales: Mapping[str, Scale],
+        built_in: Mapping[str, BuiltInCriterion],
         *,
         asks_finely: bool,
     ) -> None:
@@ -42,7 +44,7 @@ class Rubrics:
         self._scale = settings.scale
         self._language = settings.rubric_language or DEFAULT_RUBRIC_LANGUAGE
         self._packs = packs
-        self._built_in_scales = built_in_scales
+        self._built_in_scales = {name: criterion.scale for name, criterion in built_in.items()}
         # Both are needed for every call. They are keyed by a criterion's JSON, as a criterion is not hashable.
         self._asked: dict[str, Criterion] = {}
         self._hashes: dict[str, str] = {}
@@ -57,8 +59,10 @@ class Rubrics:
             criterion = self._named(choice)
         elif isinstance(choice, Mapping):
             criterion = validate(Criterion, {"name": UNNAMED_CRITERION, **choice}, "criterion")
-        else:
+        elif isinstance(choice, Criterion):
             criterion = choice
+        else:
+            raise PolyjudgeError(f"A criterion is a name, a sentence or a dictionary, and not {choice!r:.60}.")
         return criterion.on(self._scale) if self._scale else criterion
 
     def _named(self, name: str) -> Criterion:
@@ -67,9 +71,13 @@ class Rubrics:
         if name in self._built_in_scales:
             return Criterion(name=name, **self._built_in_scales[name].model_dump())
         known = {**self._built_in_scales, **self._criteria}
+        if all(part.strip() in known for part in name.split(",")):
+            raise PolyjudgeError(f"Give several criteria as a list, and not as the one text '{name}'.")
+        if is_sentence(name):
+            return Criterion(name=name_of_sentence(name), description=name.strip())
         raise PolyjudgeError(
-            f"There is no criterion '{name}'. {suggest(name, known)} "
-            "To add your own, list it under `criteria` in the judge's settings."
+            f"There is no criterion '{name}'. {suggest(name, known)} To add your own, write it as a sentence that "
+            "ends in a full stop or a question mark, or list it under `criteria` in the judge's settings."
         )
 
     def asked(self, criterion: Criterion, example: Example | None = None) -> Criterion:

@@ -8,7 +8,7 @@ from jinja2 import meta, nodes
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from polyjudge._records.errors import PolyjudgeError, suggest
-from polyjudge._records.example import TEXT_FIELDS
+from polyjudge._records.example import TEXT_FIELDS, TextField
 
 from .fencing import fence, no_headings
 
@@ -16,6 +16,7 @@ VARIABLES = (
     *(field.name for field in TEXT_FIELDS),
     "other_texts",
     "conversation",
+    "metadata",
     "response",
     "response_b",
     "images",
@@ -30,8 +31,14 @@ VARIABLES = (
     "ask",
 )
 
+
+@jinja2.pass_context
+def _fence_in_prompt(variables: Any, text: object, tag: str) -> str:
+    return fence(str(text), tag, [field.name for field in TEXT_FIELDS if variables.get(field.name)])
+
+
 JINJA = ImmutableSandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-JINJA.filters |= {"fence": fence, "no_headings": no_headings}
+JINJA.filters |= {"fence": _fence_in_prompt, "no_headings": no_headings}
 
 # The loop in which a built-in template shows `other_texts`, from its `for` to its `endfor`.
 _OTHER_TEXTS_LOOP = re.compile(r"\{% for \w+ in other_texts %\}.*?\{% endfor %\}\n", re.DOTALL)
@@ -60,10 +67,15 @@ class Template:
             raise PolyjudgeError(f"{origin}: unknown variable '{unknown[0]}'. {suggest(unknown[0], VARIABLES)}")
         if "response" not in self.variables:
             raise PolyjudgeError(f"{origin}: the judge would never see the response. Add {{{{ response }}}}.")
-        self.phrases = _phrases_named_in(tree)
+        self.phrases = _keys_named_in(tree, "say")
+        self.metadata_keys = _keys_named_in(tree, "metadata")
         # That loop adds nothing for an item without such texts. Leaving it out of the signature lets
         # polyjudge gain a text field while every saved verdict keeps its judge.
         self.signed_text = _OTHER_TEXTS_LOOP.sub("", text) if built_in else text
+
+    def shows(self, field: TextField) -> bool:
+        """Returns whether the prompt has a place for one of an example's texts."""
+        return field.name in self.variables or (not field.placed_by_templates and "other_texts" in self.variables)
 
     def render(self, values: dict[str, Any]) -> str:
         """Returns the prompt, given a value for each of `VARIABLES`."""
@@ -73,14 +85,18 @@ class Template:
         try:
             return self._compiled.render(values)
         except (jinja2.TemplateError, TypeError) as error:
+            if isinstance(error, jinja2.UndefinedError) and "metadata" in self.variables:
+                known = ", ".join(values["metadata"]) or "nothing"
+                fix = "Add the field to every item, or give a default, as in metadata.get('topic', '')."
+                raise PolyjudgeError(f"{self._origin}: {error}. An item's metadata has {known}. {fix}") from None
             raise PolyjudgeError(f"{self._origin}: {error}. Correct the template.") from None
 
 
-def _phrases_named_in(tree: nodes.Template) -> frozenset[str]:
-    """Returns each NAME that a template uses as `say.NAME` or `say["NAME"]`."""
-    say = nodes.Name("say", "load")
-    names = {lookup.attr for lookup in tree.find_all(nodes.Getattr) if lookup.node == say}
+def _keys_named_in(tree: nodes.Template, variable: str) -> frozenset[str]:
+    """Returns each NAME that a template uses as `variable.NAME` or `variable["NAME"]`."""
+    mapping = nodes.Name(variable, "load")
+    names = {lookup.attr for lookup in tree.find_all(nodes.Getattr) if lookup.node == mapping}
     for item in tree.find_all(nodes.Getitem):
-        if item.node == say and isinstance(item.arg, nodes.Const):
+        if item.node == mapping and isinstance(item.arg, nodes.Const):
             names.add(item.arg.value)
     return frozenset(names)

@@ -70,6 +70,12 @@ def open_model(name: str, arguments: Mapping[str, Any]) -> Model:
         raise PolyjudgeError(f"Cannot use the model '{name}': {reason}") from None
 
 
+def with_own_client(model: Model) -> Model:
+    """Returns a user's model opened again, for the caller to close. A client's connections serve one event loop."""
+    address = {"base_url": model.explicit_base_url, "api_key": model.api.api_key}
+    return open_model(str(model), {**model.model_args, **address, "config": model.config})
+
+
 def backend_in_eval(model: Model, connection: Connection) -> Backend:
     """Returns a paced backend whose calls enter the running eval's transcript and token counts.
 

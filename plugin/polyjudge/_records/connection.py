@@ -1,7 +1,7 @@
 """How calls reach a model."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from numbers import Real
 from typing import Any
 
@@ -36,6 +36,7 @@ class Connection:
             raise PolyjudgeError("model_args must be keys with values, such as {base_url: ...}.")
 
     @classmethod
-    def pop_from(cls, settings: dict[str, Any], names: Iterable[str]) -> "Connection":
-        """Removes the named settings from a user's, and returns the connection that they describe."""
+    def pop_from(cls, settings: dict[str, Any], names: Iterable[str] = ()) -> "Connection":
+        """Removes the named settings, or else all of a connection, from a user's, and returns that connection."""
+        names = names or [setting.name for setting in fields(cls)]
         return cls(**{name: settings.pop(name) for name in names if name in settings})

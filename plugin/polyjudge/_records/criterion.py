@@ -128,6 +128,17 @@ def numeric_scale(low: int, high: int) -> Scale:
     return validate(Scale, {"kind": kind, "low": low, "high": high}, "scale")
 
 
+class BuiltInCriterion(Record):
+    """What `criteria.yaml` says of a built-in criterion. The language packs have its words."""
+
+    scale: Scale
+    needs: tuple[str, ...] = ()
+    """The fields of an example that it cannot be judged without."""
+    uses: tuple[str, ...] = ()
+    """The fields that it is about, but can do without."""
+    lower_is_better: bool = False
+
+
 class Criterion(Scale, Rubric):
     """What is judged: a name, a scale and a rubric. Without a description, it takes a built-in rubric."""
 

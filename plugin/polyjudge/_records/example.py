@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from .base import UNKNOWN_LANGUAGE, Record
 from .criterion import Rubric
@@ -28,6 +28,10 @@ class TextField:
     """Whether a judge with `reference: false` must not see it."""
     placed_by_templates: bool = False
     """Whether it is shown only where a template names it. Otherwise it is one of a template's `other_texts`."""
+    varies_by_system: bool = False
+    """Whether each system may have a text of its own, as two retrievers do. See `Example.system_texts`."""
+    part_of_response: bool = False
+    """Whether it records what a system did. A system without one then never takes another system's."""
 
 
 class Turn(Record):
@@ -79,11 +83,34 @@ class Example(Record):
     """The text that each system wrote. A lone response belongs to the system named ""."""
     conversation: tuple[Turn, ...] = ()
     """What was said before `input`."""
+    context: Annotated[
+        str | None,
+        TextField(
+            title="Context",
+            description="The passages that the response should rest on: a text or a list of texts.",
+            varies_by_system=True,
+        ),
+    ] = None
+    """The passages that the response should rest on, with an empty line between them."""
+    tool_calls: Annotated[
+        str | None,
+        TextField(
+            title="Tool calls",
+            description="What an agent did before it answered: a text, or a list of chat messages.",
+            varies_by_system=True,
+            part_of_response=True,
+        ),
+    ] = None
+    """What an agent did between `input` and its response: its tool calls and their results."""
+    system_texts: dict[str, dict[str, str]] = {}
+    """Where the systems differ in `context` or `tool_calls`: that field's name, with each system's text."""
     reference: Annotated[
         str | None,
         TextField(title="Reference", description="A correct answer.", reveals_answer=True, placed_by_templates=True),
     ] = None
     """A correct answer."""
+    alternatives: tuple[str, ...] = ()
+    """Where `reference` lists several answers of which any one is enough, those answers."""
     incorrect: Annotated[
         str | None,
         TextField(
@@ -110,6 +137,8 @@ class Example(Record):
     """A hash of the harness sample that it comes from, by which the runs of several systems are matched."""
     metadata: dict[str, Any] = {}
     """What files store under this key: a copy of the four fields above, and anything of your own."""
+    source_fields: dict[str, Any] = Field(default={}, exclude=True, repr=False)
+    """Its sample's metadata, or the other columns of its row. Only a template reads them, and they are never saved."""
 
     @model_validator(mode="before")
     @classmethod
@@ -145,6 +174,31 @@ class Example(Record):
             name: The text's field, such as "reference".
         """
         return getattr(self, name) or ""
+
+    def has_text(self, name: str) -> bool:
+        """Returns whether it has a text, for all its systems or for any of them.
+
+        Args:
+            name: The text's field, such as "context".
+        """
+        return bool(self.text(name)) or name in self.system_texts
+
+    def shown_with(self, *systems: str) -> "Example":
+        """Returns the example with the `context` and `tool_calls` that belong to some of its responses.
+
+        Args:
+            *systems: One system, or the two of a pair in the order in which they are shown.
+        """
+        if not self.system_texts:
+            return self
+        texts: dict[str, Any] = {"system_texts": {}}
+        for name, by_system in self.system_texts.items():
+            own = [by_system.get(system, "") for system in systems]
+            if len(set(own)) == 1:
+                texts[name] = own[0]
+            else:
+                texts[name] = "\n\n".join(f"[{side}]\n{text or '-'}" for side, text in zip("AB", own, strict=False))
+        return self.model_copy(update=texts)
 
     def to_json(self) -> dict[str, Any]:
         """Returns it as studies and logs store it, without the fields that hold their defaults."""

@@ -1,12 +1,28 @@
 """A judge's settings."""
 
-from typing import Any, Literal
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    ModelWrapValidatorHandler,
+    PrivateAttr,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 
-from .base import Language, Record
+from .base import Language, Record, language_code
 from .criterion import Criterion, Scale, parse_scale
+from .errors import PolyjudgeError
 from .validation import explain_validation_error
+
+if TYPE_CHECKING:
+    from .verdict import Verdict
+
+AUTO = "auto"
+"""As `instructions_language`: the language of each item."""
 
 ModeName = Literal["feedback", "probability", "json", "paper"]
 Pool = Literal["mean", "median", "majority"]
@@ -30,18 +46,21 @@ class Generation(Record):
 class Judge(Record):
     """A judge's settings, the same for measuring it and for scoring with it. The preset supplies the rest."""
 
+    # The schema of a judge's file describes each field itself.
+    model_config = ConfigDict(json_schema_extra={"description": "A judge's settings."})
+
     preset: str = "default"
     """A preset's name, or the path of a YAML file with these same keys."""
     model: str | tuple[str, ...] | None = None
-    """An Inspect model name such as `openai/gpt-4o`. Several make a jury."""
+    """An Inspect model name such as `openai/gpt-4o`, or in Python an Inspect model. Several make a jury."""
     name: str | None = None
     """The rater's name in results. Default: the model, with the settings that are not the default."""
     mode: ModeName = "feedback"
     """How the judge is asked: for feedback and a verdict, for probabilities, for JSON, or as in a paper."""
     template: str = "default"
     """A built-in layout, or the path of a Jinja file."""
-    instructions_language: Language = "en"
-    """The language of the prompt's own sentences. It needs a language pack."""
+    instructions_language: str = "en"
+    """The language of the prompt's own sentences. It needs a language pack. `auto` follows each item."""
     rubric_language: Language | None = None
     """The language of built-in rubrics. Default: English. Your own rubric is shown as you wrote it."""
     feedback_language: Language | None = None
@@ -59,16 +78,37 @@ class Judge(Record):
     calibration: str | None = None
     """A file from `polyjudge calibrate`, which maps this judge's verdicts to the human scale."""
     generation: Generation = Generation()
-    """How the judge writes."""
+    """How the judge writes. In Python its settings may also stand alone, as in `Judge(temperature=0.5)`."""
+
+    _model_objects: tuple[Any, ...] = PrivateAttr(default=())
 
     def __init__(self, /, **settings: Any) -> None:
         try:
-            super().__init__(**settings)
+            super().__init__(**with_generation_nested(settings, "Judge"))
         except ValidationError as error:
             raise explain_validation_error(error, Judge, "Judge") from None
 
     # Pydantic would otherwise validate files through this __init__, and their errors would lose their line numbers.
     __init__.__pydantic_base_init__ = True  # type: ignore[attr-defined]
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _name_model_objects(cls, data: Any, handler: ModelWrapValidatorHandler[Self]) -> Self:
+        """Keeps Inspect's models aside, and their names in `model`, so that the settings can be saved."""
+        given = data.get("model") if isinstance(data, dict) else None
+        models = list(given) if isinstance(given, list | tuple) else [given]
+        objects = tuple(model if hasattr(model, "generate") else None for model in models)
+        if not any(objects):
+            return handler(data)
+        names = [str(model) if is_object else model for model, is_object in zip(models, objects, strict=True)]
+        judge = handler(data | {"model": names if len(names) > 1 else names[0]})
+        judge._model_objects = objects
+        return judge
+
+    @field_validator("instructions_language", mode="before")
+    @classmethod
+    def _is_language_or_auto(cls, language: Any) -> str:
+        return AUTO if language == AUTO else language_code(language)
 
     @field_validator("scale", mode="before", json_schema_input_type=Scale | str | list[str] | None)
     @classmethod
@@ -94,3 +134,78 @@ class Judge(Record):
         if isinstance(self.model, str):
             return (self.model,)
         return self.model or ()
+
+    def score(
+        self,
+        *,
+        response: str,
+        input: str | Sequence[Mapping[str, Any]] = "",
+        criterion: str | Mapping[str, Any] | Criterion | None = None,
+        language: str | None = None,
+        reference: str | Sequence[str] | None = None,
+        context: str | Sequence[str] | None = None,
+        tool_calls: str | Sequence[Mapping[str, Any]] | None = None,
+        opponent: str | None = None,
+        images: Sequence[str] = (),
+        metadata: Mapping[str, Any] | None = None,
+    ) -> "Verdict":
+        """Scores one response, with the prompt that the scorers send. It also works in a notebook.
+
+        For many responses use `polyjudge.rate`, which makes its calls at the same time and saves them.
+
+        Args:
+            response: The text to judge.
+            input: What was asked, as a text or as chat messages.
+            criterion: A built-in criterion, one of the judge's, a plain sentence, or a dictionary with
+                `description`, `low`, `high` and `levels`. Default: helpfulness.
+            language: The language of the response, such as "eu".
+            reference: A correct answer, or several of which any one is enough.
+            context: The passages that the response should rest on.
+            tool_calls: What an agent did before it answered, as a text or as chat messages.
+            opponent: For a pairwise criterion, the other response.
+            images: The images that belong to the input, as paths or data URIs.
+            metadata: Further fields for your own template.
+
+        Returns:
+            The score or the reason why there is none, with the judge's feedback.
+        """
+        from polyjudge._runs.score import score_one  # the layer that calls models, which imports this module
+
+        texts = {"input": input, "reference": reference, "context": context, "tool_calls": tool_calls}
+        return score_one(
+            self,
+            response,
+            texts,
+            criterion=criterion,
+            language=language,
+            opponent=opponent,
+            images=images,
+            metadata=metadata or {},
+        )
+
+
+# `help(Judge)` shows the class's docstring, but not those of its fields.
+Judge.__doc__ = f"{Judge.__doc__}\n\nArgs:\n" + "\n".join(
+    f"    {name}: {field.description}" for name, field in (Judge.model_fields | Generation.model_fields).items()
+)
+
+
+def model_objects(judge: Judge) -> tuple[Any, ...]:
+    """Returns, for each of a judge's models, the Inspect model that the user gave, or None for a name."""
+    if not judge._model_objects:
+        return ()
+    # A copy of the judge may have been given other names.
+    by_name = {str(model): model for model in judge._model_objects if model}
+    return tuple(by_name.get(name) for name in judge.models)
+
+
+def with_generation_nested(settings: Mapping[str, Any], place: str) -> dict[str, Any]:
+    """Returns a judge's settings with those of `Generation`, such as `max_tokens`, moved under `generation`."""
+    alone = {name: value for name, value in settings.items() if name in Generation.model_fields}
+    fields = {name: value for name, value in settings.items() if name not in alone}
+    nested = fields.get("generation", {})
+    if isinstance(nested, Generation):
+        nested = nested.model_dump(exclude_unset=True)
+    if alone and not isinstance(nested, dict):
+        raise PolyjudgeError(f"{place}: generation: expected keys with values, such as {{max_tokens: 400}}.")
+    return fields | {"generation": nested | alone} if alone else fields

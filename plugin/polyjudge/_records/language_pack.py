@@ -75,6 +75,12 @@ class Phrases(Record):
     tie: str
     empty_response: str | None = None
     """Stands in place of a response that has no text."""
+    context: str | None = None
+    """The heading of an item's context."""
+    tool_calls: str | None = None
+    """The heading of an agent's tool calls."""
+    alternatives: str | None = None
+    """Stands before several reference answers."""
 
     @model_validator(mode="after")
     def _keep_their_placeholders(self) -> Self:

@@ -84,7 +84,6 @@ class Grader:
     async def rate(self, item: Item) -> list[Rating]:
         """Returns all ratings of one item: the members', and then the combined ones."""
         judge = self.members[0]
-        judge.check_has_images(item.criteria, item.example)
         asked_item = with_calibration_criteria(item, judge.calibration)
         if self.calibrated:
             self.calibrated.check(item)
@@ -109,5 +108,5 @@ async def open_grader(judge: ResolvedJudge, connection: Connection) -> AsyncIter
     if not names:
         raise PolyjudgeError("The judge has no model. Name one as Inspect does, such as openai/gpt-4o.")
     judge = judge.with_models(names)
-    async with open_backends(names, connection) as backends:
+    async with open_backends(names, connection, judge.model_objects) as backends:
         yield Grader.of(judge, backends)

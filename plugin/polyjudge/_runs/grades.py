@@ -23,10 +23,11 @@ _PAIR_SCALE = Scale(kind="preference")
 
 @dataclass(frozen=True)
 class Grade:
-    """A scorer's result for one sample. Exactly one of `score` and `failure` is set."""
+    """A scorer's result for one sample on one criterion. Exactly one of `score` and `failure` is set."""
 
     record: LogRecord
     """The sample's example and all its ratings, as the harness's log keeps them."""
+    criterion: str
     rater: str
     """Whose verdict the score is."""
     signature: str
@@ -34,21 +35,8 @@ class Grade:
     failure: str | None
     members: dict[str, float | None]
     """With a jury or a calibration, the score of each judge behind it, or None where that judge has none."""
-
-    def to_json(self) -> LogRecord:
-        """Returns it as logs store it: the log record, with the other fields as further keys."""
-        return self.record | {
-            "rater": self.rater,
-            "signature": self.signature,
-            "score": self.score,
-            "failure": self.failure,
-            "members": self.members,
-        }
-
-    @classmethod
-    def from_json(cls, stored: LogRecord) -> "Grade":
-        """Returns the grade that a log stored."""
-        return cls(stored, stored["rater"], stored["signature"], stored["score"], stored["failure"], stored["members"])
+    passed: bool | None = None
+    """Whether the score meets the threshold. None without a threshold or a score."""
 
     @property
     def language(self) -> str:
@@ -57,13 +45,42 @@ class Grade:
 
     @property
     def ratings(self) -> list[Rating]:
-        """All the ratings behind it."""
-        return [Rating(**fields) for fields in self.record["ratings"]]
+        """The sample's ratings on its criterion."""
+        return [Rating(**fields) for fields in self.record["ratings"] if fields["criterion"] == self.criterion]
 
 
-def grade_item(grader: Grader, item: Item, ratings: Sequence[Rating]) -> Grade:
-    """Returns the grade of an item that has one criterion, from all that `Grader.rate` gave for it."""
-    (criterion,) = item.criteria
+_STORED_FIELDS = ("rater", "signature", "score", "failure", "members")
+
+
+def stored_grades(grades: Sequence[Grade]) -> LogRecord:
+    """Returns one sample's grades as logs store them: the log record, with further keys.
+
+    The first grade's fields stand beside the record's own, where every release has had them.
+    """
+    stored = [{name: getattr(grade, name) for name in ("criterion", *_STORED_FIELDS, "passed")} for grade in grades]
+    if len(stored) > 1:
+        return grades[0].record | stored[0] | {"other_grades": stored[1:]}
+    return grades[0].record | stored[0]
+
+
+def grades_in(record: LogRecord) -> list[Grade]:
+    """Returns the grades that a log stored for one sample."""
+    grades = []
+    for stored in (record, *record.get("other_grades", ())):
+        criterion = stored.get("criterion") or record["criteria"][0]["name"]
+        fields = {name: stored[name] for name in _STORED_FIELDS}
+        grades.append(Grade(record, criterion, **fields, passed=stored.get("passed")))
+    return grades
+
+
+def grade_item(grader: Grader, item: Item, ratings: Sequence[Rating]) -> list[Grade]:
+    """Returns an item's grade on each of its criteria, from all that `Grader.rate` gave for it."""
+    asked = with_calibration_criteria(item, grader.members[0].calibration).criteria
+    record = log_record(item.example, asked, ratings)
+    return [_grade(grader, criterion, ratings, record) for criterion in item.criteria]
+
+
+def _grade(grader: Grader, criterion: Criterion, ratings: Sequence[Rating], record: LogRecord) -> Grade:
     by_rater = defaultdict(list)
     for rating in ratings:
         if rating.criterion == criterion.name:
@@ -75,9 +92,7 @@ def grade_item(grader: Grader, item: Item, ratings: Sequence[Rating]) -> Grade:
         if member.rater != grader.rater:
             member_ratings = by_rater[member.rater]  # there are none if the run stopped before this item
             members[member.rater] = _score(member_ratings, criterion)[0] if member_ratings else None
-    criteria = with_calibration_criteria(item, grader.members[0].calibration).criteria
-    record = log_record(item.example, criteria, ratings)
-    return Grade(record, grader.rater, deciding[0].signature, score, failure, members)
+    return Grade(record, criterion.name, grader.rater, deciding[0].signature, score, failure, members)
 
 
 def _score(ratings: Sequence[Rating], criterion: Criterion) -> tuple[float | None, str | None]:
@@ -106,13 +121,16 @@ def _outcomes_by_order(ratings: Sequence[Rating]) -> dict[bool, float]:
 
 
 def explanation(ratings: Iterable[Rating]) -> str:
-    """Returns the judge's replies, each under its rater and order where there are several."""
+    """Returns the judge's replies, each under its rater, criterion and order where there are several."""
     replied = [rating for rating in ratings if rating.reply is not None]
     if len(replied) == 1:
         return replied[0].reply or ""
+    has_several_criteria = len({rating.criterion for rating in replied}) > 1
     sections = []
     for rating in replied:
         heading = f"{rating.rater} (order swapped)" if rating.swapped else rating.rater
+        if has_several_criteria:
+            heading = f"{rating.criterion}, by {heading}"
         sections.append(f"{heading}:\n{rating.reply}")
     return "\n\n".join(sections)
 

@@ -11,6 +11,7 @@ from polyjudge._catalog.judges import resolve_judge
 from polyjudge._data.studies.folder import is_study, read_study
 from polyjudge._data.studies.renaming import aligned_with_saved
 from polyjudge._judging.calibrated import with_calibration_criteria
+from polyjudge._judging.item_checks import check_items
 from polyjudge._judging.plan import Item, Question, all_items, by_shared_text, questions_for
 from polyjudge._judging.render import render
 from polyjudge._judging.resolved_judge import ResolvedJudge
@@ -64,7 +65,7 @@ def plan_job(
     saved = read_study(Path(output)) if output and is_study(Path(output)) else Study((), {}, ratings_table(()))
     study, chosen = choose_criteria(aligned_with_saved(study, saved), choices, resolved, saved.criteria)
     signatures = {*study.ratings["signature"].unique(), *saved.ratings["signature"].unique()}
-    resolved = on_scales_of_ratings(resolved, study).on_saved_scale(chosen, signatures)
+    resolved = on_scales_of_ratings(resolved, study).as_saved(chosen, signatures)
     items = by_shared_text(all_items(study, chosen)[:limit])
     if len(items) == limit and len(study.provenance) > 1:
         message = "The limit of %d is for these %d tasks together. In lm-eval and Inspect, it is for each task."
@@ -130,15 +131,19 @@ def _pairs_to_rank(study: Study, criteria: tuple[Criterion, ...], anchor: str | 
 
 def _check_texts(study: Study, items: Sequence[Item], chosen: Sequence[Criterion], judge: ResolvedJudge) -> None:
     """Stops or warns if the judge would not see a text that the criteria need."""
-    needs = {criterion.name: judge.needs(criterion) for criterion in chosen}
-    is_about_response_alone = all(needed == () for needed in needs.values())
+    built_in = {criterion.name: judge.built_in_of(criterion) for criterion in chosen}
+    is_about_response_alone = all(map(judge.is_about_response_alone, chosen))
     for message, is_serious in study.text_doubts.items():
         if is_serious and not is_about_response_alone:
             raise PolyjudgeError(message)
     for message in study.text_doubts:
         log.warning("%s", message)
-    for item in items:
-        judge.check_has_images(item.criteria, item.example)
-    with_input = [name for name, needed in needs.items() if "input" in (needed or ())]
+    for message in check_items(judge, items, _how_to_give):
+        log.warning("%s", message)
+    with_input = [name for name, known in built_in.items() if known and "input" in known.uses]
     if with_input and not any(item.example.input or item.example.conversation for item in items):
         log.warning("The items have no input, so the judge rates %s without it.", abbreviated(with_input))
+
+
+def _how_to_give(field: str, column: str) -> str:
+    return f"Fill it in, or name its column with --column {field}={column} or under `columns` in a task file."

@@ -8,6 +8,7 @@ from typing import Any
 
 from polyjudge._catalog.judges import judge_from_settings, resolve_judge
 from polyjudge._data.studies.log_record import LogRecord, log_record
+from polyjudge._judging.item_checks import check_items
 from polyjudge._judging.plan import Item, ItemKey, Question, labelled_items, questions_for
 from polyjudge._judging.probes import PROBES, check_probes, probe_questions
 from polyjudge._judging.render import render
@@ -51,8 +52,8 @@ class MetaTask:
         self._check_is_one_plain_judge()
         self.study = load_task(spec, recorded=False)
         self.items = labelled_items(self.study)
-        for item in self.items:
-            self.judge.check_has_images(item.criteria, item.example)
+        for warning in check_items(self.judge, self.items, _how_to_give):
+            log.warning("%s: %s", spec.task, warning)
         if spec.probes:
             check_probes(spec.probes, self.judge)
         self._probe_material = collect_material(self.study, self.judge, spec.probes)
@@ -104,6 +105,7 @@ class MetaTask:
                 )
         if warning := leakage_warning(running, self.study.examples):
             log.warning("WARNING: %s", warning)
+        judge = judge.for_language(self.spec.language)
         signatures = {name: judge.signature(criterion) for name, criterion in self.study.criteria.items()}
         lines = "".join(f"\n  {name}: {signature}" for name, signature in signatures.items())
         about = self.spec.about
@@ -140,3 +142,7 @@ class MetaTask:
             has_human_labels=self.spec.about.labels == "human",
             full=self.full_table,
         )
+
+
+def _how_to_give(field: str, column: str) -> str:
+    return f"Fill it in, or name its column in the task file, as in columns: {{{field}: {column}}}."

@@ -40,8 +40,8 @@ def with_saved_verdicts(study: Study, folder: Path | None) -> Study:
     merged = merge_into_saved(read_study(folder), study)
     # Prompts are made from the source, and a signature does not cover an example's texts.
     for field in TEXT_FIELDS:
-        lacking = [example.key for example in study.examples if not example.text(field.name)]
-        if lost_count := sum(1 for key in lacking if merged.by_key[key].text(field.name)):
+        lacking = [example.key for example in study.examples if not example.has_text(field.name)]
+        if lost_count := sum(1 for key in lacking if merged.by_key[key].has_text(field.name)):
             log.warning(
                 "%d items in %s have the text '%s', which the source lacks. New prompts leave it out, so new "
                 "verdicts may not be comparable with saved ones. Restore the column, or write to a new folder.",
@@ -57,11 +57,14 @@ def with_unique_rater(judge: ResolvedJudge, study: Study) -> ResolvedJudge:
 
     So a changed judge never gets, or mixes with, the verdicts of the earlier one.
     """
-    signatures = study.ratings[["rater", "criterion", "signature"]].drop_duplicates()
+    signatures = study.ratings[["rater", "criterion", "language", "signature"]].drop_duplicates()
 
     def name_is_taken(candidate: ResolvedJudge) -> bool:
-        saved = signatures.loc[signatures["rater"] == candidate.rater, ["criterion", "signature"]]
-        return any(candidate.signature(study.criteria[name]) != signature for name, signature in saved.values)
+        saved = signatures.loc[signatures["rater"] == candidate.rater, ["criterion", "language", "signature"]]
+        return any(
+            candidate.for_language(language).signature(study.criteria[name]) != signature
+            for name, language, signature in saved.values
+        )
 
     candidate, number = judge, 1
     while name_is_taken(candidate):

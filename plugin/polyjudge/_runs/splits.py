@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from polyjudge._records.example import TEXT_FIELDS, Example
+from polyjudge._records.example import Example
 from polyjudge._records.signature import digest
 from polyjudge._stats.bootstrap import group_codes
 
@@ -35,11 +35,10 @@ def source_ids(example: Example) -> SourceIds:
 def input_hash(example: Example) -> str:
     """Returns a hash of what an example asks, ignoring case and spacing.
 
-    An example that asks nothing is hashed by its responses. Tuned models store these hashes, so
-    an empty field must never enter one: a new text field then leaves them as they are.
+    An example that asks nothing is hashed by its responses. Tuned models store these hashes, so no
+    further text may enter one. The same question with another context is also still the same question.
     """
-    inputs = [example.text(field.name) for field in TEXT_FIELDS if not field.reveals_answer]
-    texts = [text for text in inputs if text] or sorted(example.responses.values())
+    texts = [example.input] if example.input else sorted(example.responses.values())
     texts += [turn.content for turn in example.conversation]
     return digest([" ".join(text.casefold().split()) for text in texts], size=16)
 

@@ -3,13 +3,12 @@
 This module imports Inspect, so code that lm-eval runs may import it only inside a function.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from inspect_ai.log import EvalLog, EvalSample, read_eval_log
-from inspect_ai.model import ChatMessage, ContentImage
 from inspect_ai.scorer import Score
 
 from polyjudge._data.sheets import cells
@@ -22,28 +21,26 @@ from polyjudge._records.example import Example
 from polyjudge._records.rating import Failure, Rating
 from polyjudge._records.study import Study
 
-from .samples import SampleFields, sample_example
+from .inspect_messages import images_before_answer, prompt_and_steps
+from .samples import SampleFields, sample_example, with_sample_fields
 
 # Inspect's grades: correct, partly correct, incorrect and no answer.
 _GRADE_LETTERS = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
 
 
 def example_from_sample(
-    sample: Any, system: str, target: str, fields: SampleFields, *, pairwise: bool = False
+    sample: Any, system: str, target: str | list[str], fields: SampleFields, *, pairwise: bool = False
 ) -> Example:
-    """Returns the example for a sample's last answer, with the conversation that came before it.
-
-    A message's `text` leaves out its reasoning, so the judge never sees hidden reasoning.
+    """Returns the example for a sample's last answer, with the conversation and any tool calls before it.
 
     Args:
         sample: A `TaskState` during an eval, or an `EvalSample` from a log.
         system: The name of the evaluated model.
-        target: The sample's expected answer.
+        target: The sample's expected answer, or several.
         fields: Which keys of the sample's metadata to read.
         pairwise: Whether the criterion compares two responses.
     """
-    earlier_messages = _before_last_answer(sample.messages)
-    turns = [{"role": message.role, "content": message.text} for message in earlier_messages if message.text]
+    prompt, steps = prompt_and_steps(sample.messages, sample.output.completion)
     sample_id = sample.id if isinstance(sample, EvalSample) else sample.sample_id
     original_input = sample.input
     if not isinstance(original_input, str):
@@ -51,32 +48,17 @@ def example_from_sample(
     return sample_example(
         fields,
         id=str(sample_id),
-        prompt=turns or "",
+        prompt=prompt or "",
         system=system,
         response=sample.output.completion,
         target=target,
         metadata=sample.metadata or {},
-        pictures=_images_in(earlier_messages),
+        steps=steps,
+        pictures=images_before_answer(sample.messages),
         pairwise=pairwise,
         epoch=sample.epoch,
         unwrapped=original_input,
     )
-
-
-def _before_last_answer(messages: Sequence[ChatMessage]) -> Sequence[ChatMessage]:
-    """Returns the messages before the assistant's last one, or all of them if it wrote none."""
-    for index in reversed(range(len(messages))):
-        if messages[index].role == "assistant":
-            return messages[:index]
-    return messages
-
-
-def _images_in(messages: Iterable[ChatMessage]) -> list[str]:
-    images = []
-    for message in messages:
-        if not isinstance(message.content, str):
-            images += [part.image for part in message.content if isinstance(part, ContentImage)]
-    return images
 
 
 def records_in_scores(scores: Iterable[Score]) -> list[LogRecord]:
@@ -84,12 +66,13 @@ def records_in_scores(scores: Iterable[Score]) -> list[LogRecord]:
     return [score.metadata[LOG_KEY] for score in scores if score.metadata and LOG_KEY in score.metadata]
 
 
-def read_log(path: Path, scorers: Collection[str] = ()) -> tuple[list[Study], set[str]]:
+def read_log(path: Path, scorers: Collection[str], columns: Mapping[str, str]) -> tuple[list[Study], set[str]]:
     """Reads an Inspect log.
 
     Args:
         path: A `.eval` or `.json` log.
         scorers: The names of scorers, other than ours, whose scores to read as a judge's verdicts.
+        columns: The fields of the samples' metadata that hold texts, such as `{"context": "passages"}`.
 
     Returns:
         The log's studies, and the folded names of those `scorers` that the log has.
@@ -105,15 +88,15 @@ def read_log(path: Path, scorers: Collection[str] = ()) -> tuple[list[Study], se
     # Only a meta-evaluation task records a provenance. Its log is complete as it is.
     is_meta_evaluation = any(record["provenance"] for record in records)
     if not is_meta_evaluation:
-        examples = []
+        examples, records = [], []
         for sample, sample_records in zip(samples, records_by_sample, strict=True):
-            if sample_records:
-                example = Example(**sample_records[0]["example"])
-            else:
-                target = cells.text(sample.target)
-                example = example_from_sample(sample, log.eval.model, target, SampleFields())
-                records.append(log_record(example, criteria=(), ratings=()))
-            examples.append(example)
+            if not sample_records:
+                has_context = (sample.metadata or {}).get(columns.get("context", "")) is not None
+                fields = SampleFields.model_validate({"context_key": columns["context"]} if has_context else {})
+                example = example_from_sample(sample, log.eval.model, sample.target, fields)
+                sample_records = [log_record(example, criteria=(), ratings=())]
+            records += [with_sample_fields(record, sample.metadata or {}, columns) for record in sample_records]
+            examples.append(Example(**sample_records[0]["example"]))
         for name in sorted(scorer_names):
             records += _records_of_other_scorer(name, samples, examples)
     return studies_from_records(records), {fold_name(name) for name in scorer_names}

@@ -1,6 +1,7 @@
 """Reads the files that lm-eval writes under `--log_samples` into studies."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -8,14 +9,20 @@ from typing import Any
 from polyjudge._data.sheets import cells
 from polyjudge._data.sheets.tables import PLACE, Row, read_rows
 from polyjudge._data.studies.log_record import LogRecord, log_record, studies_from_records
+from polyjudge._data.studies.text_cells import text_fields
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.study import Study
 
-from .samples import SampleFields, sample_example
+from .samples import SampleFields, sample_example, with_sample_fields
+
+log = logging.getLogger("polyjudge")
 
 # lm-eval logs each sample's value of each metric. The value of these two is our log record.
 TASK_PAYLOAD_METRIC = "read"
 SCORER_PAYLOAD_METRIC = "judge_scored"
+
+RAW = "raw"
+"""In place of a filter's name: the response as the model wrote it."""
 
 _SAMPLE_START = b'{"doc_id": '
 
@@ -42,33 +49,54 @@ def first_text(response: Any) -> str:
     return cells.text(response)
 
 
-def read_samples(path: Path) -> list[Study]:
-    """Returns the studies in a samples file.
+def read_samples(path: Path, columns: Mapping[str, str]) -> tuple[list[Study], list[str]]:
+    """Returns the studies in a samples file, and the names by which its responses can be chosen.
 
     A file written with one of our tasks or scorers holds examples and ratings. Any other file gives
     examples alone, for a judge to rate later.
+
+    Args:
+        path: The file.
+        columns: The fields of the documents that hold texts, and under `response` a filter's name or `raw`.
     """
     rows = list(read_rows(path))
-    # lm-eval logs every document once for each filter. Keep the first filter.
-    samples = [row for row in rows if row.get("filter") == rows[0].get("filter")]
-    if records := _embedded_records(samples):
-        return studies_from_records(records)
+    # lm-eval logs every document once for each filter. The first filter that was judged counts.
+    if judged := [row for row in rows if _embedded_record(row)]:
+        records = []
+        for row in judged:
+            if row.get("filter") == judged[0].get("filter"):
+                record = _embedded_record(row)
+                records.append(record if record["provenance"] else with_sample_fields(record, row["doc"], columns))
+        return studies_from_records(records), []  # Verdicts belong to the responses that they were given on.
 
-    # lm-eval names the folder after the model.
-    system = path.resolve().parent.name.replace("__", "/")
+    samples = _with_chosen_responses(rows, columns.get("response"), path)
+    system = path.resolve().parent.name.replace("__", "/")  # lm-eval names the folder after the model.
     ids = {document_id(sample["doc"], sample["doc_id"]) for sample in samples}
     ids_are_unique = len(ids) == len(samples)
-    return studies_from_records(_unjudged_record(sample, system, ids_are_unique) for sample in samples)
+    records = [
+        with_sample_fields(_unjudged_record(row, system, ids_are_unique), row["doc"], columns) for row in samples
+    ]
+    return studies_from_records(records), [RAW, *dict.fromkeys(str(row.get("filter")) for row in rows)]
 
 
-def _embedded_records(samples: Sequence[Row]) -> list[LogRecord]:
-    """Returns the log records that our tasks and scorers left in the samples."""
-    records = []
-    for sample in samples:
-        for metric in (TASK_PAYLOAD_METRIC, SCORER_PAYLOAD_METRIC):
-            if isinstance(sample.get(metric), dict):
-                records.append(sample[metric])
-    return records
+def _embedded_record(sample: Row) -> LogRecord:
+    """Returns the log record that one of our tasks or scorers left in a sample. It is empty if there is none."""
+    payloads = (sample.get(metric) for metric in (TASK_PAYLOAD_METRIC, SCORER_PAYLOAD_METRIC))
+    return next((payload for payload in payloads if isinstance(payload, dict)), {})
+
+
+def _with_chosen_responses(rows: Sequence[Row], choice: str | None, path: Path) -> list[Row]:
+    """Returns a row for each document, whose `filtered_resps` is the response to judge."""
+    filters = list(dict.fromkeys(row.get("filter") for row in rows))
+    default = RAW if RAW in filters else filters[0]
+    samples = [row for row in rows if row.get("filter") == (choice if choice in filters else default)]
+    if choice == RAW:
+        return [sample | {"filtered_resps": sample["resps"]} for sample in samples]
+    is_filtered = any(first_text(row["filtered_resps"]) != first_text(row.get("resps")) for row in samples)
+    if is_filtered and choice not in filters:  # Any other choice is a column of a ratings file.
+        message = "%s: the responses are what the filter '%s' left. For the model's own, add --column response=raw."
+        log.warning(message, path.name, default)
+    return samples
 
 
 def _unjudged_record(sample: Row, system: str, ids_are_unique: bool) -> LogRecord:
@@ -93,4 +121,8 @@ def _unjudged_record(sample: Row, system: str, ids_are_unique: bool) -> LogRecor
         metadata=sample["doc"],
         unwrapped=sample["doc"],
     )
+    # lm-eval saves a list of targets as Python prints it.
+    for value in sample["doc"].values():
+        if isinstance(value, list) and str(value) == sample["target"]:
+            example = example.model_copy(update={"alternatives": text_fields({"reference": value})["alternatives"]})
     return log_record(example, criteria=(), ratings=())

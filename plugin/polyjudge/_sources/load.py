@@ -60,7 +60,8 @@ def load(
             default it comes from the other sources, or is inferred from the ratings.
         judge_scale: The judges' scale in those files, where it differs from the people's.
         columns: The column that holds a field in those files, such as `{"input": "question"}`. None
-            says that no column does.
+            says that no column does. In a log, `{"context": "passages"}` names a field of the samples, and
+            `{"response": "raw"}` takes lm-eval's responses from before its filters.
         missing: The values that stand for no rating in those files, such as 99. One or several.
 
     Returns:
@@ -103,6 +104,7 @@ def read_sources(sources: Sequence[Source], options: SheetOptions) -> tuple[Stud
     """Returns what `load` does, and the ratings files among the sources."""
     humans, judges = options.humans, options.judges
     studies: list[Study] = []
+    used_columns: set[str] = set()  # The fields in `columns` that a log supplied.
     opened: list[Sheet] = []
     used_names: set[str] = set()  # The names in `human` and `judge` that a sheet or a log matched.
     for source in sources:
@@ -110,15 +112,17 @@ def read_sources(sources: Sequence[Source], options: SheetOptions) -> tuple[Stud
             studies.append(source)
         elif not isinstance(source, str | PathLike):
             opened.append(open_sheet(source, options))
-        elif (content := read_unless_sheet(str(source), scorers=judges)) is not None:
+        elif (content := read_unless_sheet(str(source), options)) is not None:
             studies += content.studies
             used_names |= content.scorers
+            used_columns |= content.columns
         else:
             opened.append(open_sheet(str(source), options))
     if not studies and not opened:
         raise PolyjudgeError("Give a source: a task's name, a study, a harness log or a ratings file.")
     sheets = _sheet_rows(opened, studies)
-    _check_options_apply(options, sheets)
+    unused = {field: column for field, column in options.columns.items() if field not in used_columns}
+    _check_options_apply(replace(options, columns=unused), sheets)
 
     studies += _recorded_judges_named(studies, [name for name in judges if fold_name(name) not in used_names], sheets)
     study = join(studies, sheets)
@@ -150,7 +154,9 @@ def _check_options_apply(options: SheetOptions, sheets: Sequence[SheetRows]) -> 
         raise PolyjudgeError("A scale applies to ratings files, and these sources have their own. Remove it.")
     if not sheets and (options.columns or options.missing):
         fix = "Remove them. A task file has the keys `columns` and `missing`."
-        raise PolyjudgeError(f"--column and --missing apply to ratings files, and these sources are none. {fix}")
+        problem = "--column and --missing apply to ratings files, and these sources are none."
+        in_logs = "In a log, --column names a field that its samples have, or for the response a filter of lm-eval."
+        raise PolyjudgeError(f"{problem} {fix} {in_logs}")
     header = {fold_name(column): column for sheet in sheets for column in sheet.header}
     for field, column in options.columns.items():
         is_read_by_export = field in RATING_FIELDS and any(sheet.export for sheet in sheets)

@@ -11,7 +11,9 @@ from pydantic import Field, create_model
 
 from polyjudge._data import images
 from polyjudge._data.sheets import cells
-from polyjudge._data.studies.builder import input_fields, rubric_field
+from polyjudge._data.studies.log_record import LogRecord
+from polyjudge._data.studies.system_texts import stored_system_texts
+from polyjudge._data.studies.text_cells import rubric_field, text_fields
 from polyjudge._records.base import UNKNOWN_LANGUAGE, Language, Record
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.example import TEXT_FIELDS, Example
@@ -62,8 +64,9 @@ def sample_example(
     prompt: str | Sequence[Mapping[str, Any]],
     system: str,
     response: str,
-    target: str,
+    target: object,
     metadata: Mapping[str, Any],
+    steps: Sequence[Mapping[str, Any]] = (),
     pictures: Sequence[str] = (),
     pairwise: bool = False,
     epoch: int = 1,
@@ -77,8 +80,9 @@ def sample_example(
         prompt: What the system was asked, as a text or as chat messages.
         system: The name of the model that wrote the response.
         response: The text to judge.
-        target: The sample's expected answer, which becomes the reference.
+        target: The sample's expected answer, which becomes the reference. A list holds alternatives.
         metadata: An Inspect sample's metadata, or an lm-eval document.
+        steps: What an agent did between the prompt and the response, as chat messages.
         pictures: The images in the prompt, as paths or data URIs.
         pairwise: Whether the criterion compares two responses. The second one is read from
             `fields.opponent_key`. Without that key it is the target, and there is no reference.
@@ -98,14 +102,20 @@ def sample_example(
     language = _language(fields, metadata, place)
 
     responses = {system: cells.text(response)}
-    reference = cells.text(target) or None
+    texts = text_fields({"input": prompt, "reference": target, "tool_calls": list(steps)})
+    texts |= _texts_in_metadata(fields, metadata, place)
+    texts = {name: text for name, text in texts.items() if text}
+    if isinstance(unwrapped, str) and _has_pasted_context(texts, unwrapped):
+        texts["input"] = cells.text(unwrapped)  # The judge sees the passages once, as in a meta-evaluation.
     if fields.opponent_key:
         responses[fields.opponent_key] = cells.text(_required(metadata, fields.opponent_key, place))
     elif pairwise:
-        if not target.strip():
+        if "reference" not in texts:
             raise PolyjudgeError(f"{place} has no target to compare with. Name the other response with opponent_key.")
-        responses["target"] = cells.text(target)
-        reference = None
+        reference = texts.pop("reference")
+        responses["target"] = texts.pop("alternatives", [reference])[0]
+    if pairwise and "tool_calls" in texts:  # they are not those of the other response
+        texts |= stored_system_texts({"tool_calls": dict.fromkeys(responses, "") | {system: texts["tool_calls"]}})
 
     rubric = None
     if fields.rubric_key:
@@ -115,15 +125,22 @@ def sample_example(
         "id": id if epoch == 1 else f"{id} (epoch {epoch})",
         "group": id,
         "language": language,
-        **input_fields(prompt),
+        **texts,
         "responses": responses,
-        "reference": reference,
-        **_texts_in_metadata(fields, metadata, place),
+        "source_fields": {str(key): value for key, value in metadata.items()},
         "rubric": rubric,
         "sample_hash": None if unwrapped is None else digest(unwrapped),
         "images": images.images_in_cell(list(pictures), Path(), place),
     }
     return validate(Example, example_fields, place)
+
+
+def _has_pasted_context(texts: Mapping[str, Any], question: str) -> bool:
+    """Returns whether a solver has made the input from the sample's question and its context."""
+    if "context" not in texts or not question.strip():
+        return False
+    prompt, first_line = texts.get("input", ""), texts["context"].splitlines()[0]
+    return question.strip() in prompt and first_line in prompt and first_line not in question
 
 
 def _language(fields: SampleFields, metadata: Mapping[str, Any], place: str) -> str:
@@ -137,14 +154,27 @@ def _language(fields: SampleFields, metadata: Mapping[str, Any], place: str) -> 
 
 def _texts_in_metadata(fields: SampleFields, metadata: Mapping[str, Any], place: str) -> dict[str, str]:
     """Returns the texts that the `TEXT_KEYS` settings point to, by field name, without empty ones."""
-    texts = {}
+    texts: dict[str, str] = {}
     for setting, field in TEXT_KEYS.items():
         key = getattr(fields, setting)
         if not key:
             continue
-        if text := cells.text(_required(metadata, key, place)):
-            texts[field.name] = text
-    return texts
+        texts |= text_fields({field.name: _required(metadata, key, place)})
+    return {name: text for name, text in texts.items() if text}
+
+
+def with_sample_fields(record: LogRecord, metadata: Mapping[str, Any], columns: Mapping[str, str]) -> LogRecord:
+    """Returns a sample's log record with its metadata, and with the texts in it that the user named.
+
+    Args:
+        record: The record.
+        metadata: An Inspect sample's metadata, or an lm-eval document.
+        columns: The user's --column options. Those that name no field of the sample are left to other sources.
+    """
+    named = {field.name: columns.get(field.name) for field in TEXT_KEYS.values()}
+    texts = text_fields({name: metadata[key] for name, key in named.items() if key and key in metadata})
+    example = record["example"] | {name: text for name, text in texts.items() if text}
+    return record | {"example": example | {"source_fields": dict(metadata)}}
 
 
 def _required(metadata: Mapping[str, Any], key: str, place: str) -> Any:

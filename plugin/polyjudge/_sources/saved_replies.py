@@ -2,9 +2,10 @@
 
 import logging
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
-from polyjudge._catalog.judges import built_in_scales, packs, parser, preset_settings
+from polyjudge._catalog.judges import built_in_criteria, packs, parser, preset_settings
 from polyjudge._judging import parse
 from polyjudge._judging.plan import Question
 from polyjudge._judging.probability import LEAST_MASS
@@ -88,8 +89,9 @@ def _matching_rubrics(criterion: Criterion, signature: Signature, saved: Mapping
                 judge = Judge(
                     scale=settings.get("scale"), criteria=settings.get("criteria", {}), rubric_language=rubric_language
                 )
-                for asks_finely in (True, False):
-                    rubrics = Rubrics(judge, packs(), built_in_scales(), asks_finely=asks_finely)
+                # The verdict may be older than the built-in rubric of its criterion's name.
+                for built_in, asks_finely in product((built_in_criteria(), {}), (True, False)):
+                    rubrics = Rubrics(judge, packs(), built_in, asks_finely=asks_finely)
                     if rubrics.hash(criterion) == signature.rubric_hash:
                         return rubrics
             except PolyjudgeError:

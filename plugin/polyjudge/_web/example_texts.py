@@ -24,11 +24,14 @@ def text_fields_json() -> list[dict[str, Any]]:
 
 def example_texts_json(example: Example) -> dict[str, Any]:
     """Returns an example's language, conversation and text fields, which name no system."""
+    texts = {field.name: example.text(field.name) for field in TEXT_FIELDS}
+    if example.reference and example.alternatives:
+        texts["reference"] = "\n".join(["Any one of these is enough:", *(f"- {text}" for text in example.alternatives)])
     return {
         "language": example.language,
         "direction": language_direction(example.language),
         "conversation": [turn.model_dump() for turn in example.conversation],
-        "texts": {field.name: example.text(field.name) for field in TEXT_FIELDS},
+        "texts": texts,
     }
 
 

@@ -94,7 +94,7 @@ def _with_column_criteria(
     judge: ResolvedJudge,
 ) -> Study:
     """Adds the criteria that a sheet names but has no scores for. Each is asked of the items whose rows name it."""
-    spellings = Spellings([*judge.built_in_scales, *judge.settings.criteria, *earlier, *study.criteria])
+    spellings = Spellings([*judge.built_in, *judge.settings.criteria, *earlier, *study.criteria])
     added: dict[str, Criterion] = {}
     names_by_example: dict[tuple[str, str], list[str]] = defaultdict(list)
     for sheet in sheets:
@@ -136,7 +136,7 @@ def _column_criterion(name: str, earlier: dict[str, Criterion], judge: ResolvedJ
     """Returns the criterion that a name in a sheet stands for."""
     if name in earlier and name not in judge.settings.criteria:
         return earlier[name]
-    if name in judge.settings.criteria or name in judge.built_in_scales:
+    if name in judge.settings.criteria or name in judge.built_in:
         return judge.criterion(name)
     return Criterion(name=name, kind="preference" if has_pairs else "ordinal")
 

@@ -147,7 +147,7 @@ def check_same_view(questions: Sequence[Question], judge: ResolvedJudge, saved: 
 def _change_in_view(before: Shown, now: Shown, examples: Sequence[Example]) -> str | None:
     """Returns how the earlier ratings were given and how to get that again, or None if nothing has changed."""
     for name in sorted(set(before.hidden_texts) ^ set(now.hidden_texts)):
-        if not any(example.text(name) for example in examples):
+        if not any(example.has_text(name) for example in examples):
             continue
         if name in before.hidden_texts:
             return f"without the text '{name}'. Give the first sitting's settings, such as --set reference=false"
@@ -160,8 +160,10 @@ def _change_in_view(before: Shown, now: Shown, examples: Sequence[Example]) -> s
 
 
 def _check_no_new_text(before: Example, now: Example, folder: Path) -> None:
-    names = [*(field.name for field in TEXT_FIELDS), "conversation", "rubric", "images"]
-    gained = [name for name in names if getattr(now, name) and not getattr(before, name)]
+    gained = [field.name for field in TEXT_FIELDS if now.has_text(field.name) and not before.has_text(field.name)]
+    gained += [
+        name for name in ("conversation", "rubric", "images") if getattr(now, name) and not getattr(before, name)
+    ]
     if gained:
         raise PolyjudgeError(
             f"People have rated the item '{now.id}' in {folder} without the '{gained[0]}' that the source now has. "

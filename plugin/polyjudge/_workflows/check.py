@@ -6,12 +6,15 @@ The file is read as data: nothing that it names is ever imported or run.
 from collections.abc import Callable
 from pathlib import Path
 
-from polyjudge._catalog.judges import resolve_judge
+from polyjudge._catalog.judges import resolve_judge, with_paths_from
 from polyjudge._catalog.tasks import check_suffix, is_yaml, read_task
 from polyjudge._data.yaml_file import YamlFile, read_yaml
+from polyjudge._records.connection import Connection
+from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Judge
 from polyjudge._records.study import Study
 from polyjudge._records.training import Training
+from polyjudge._runs.scoring import Scoring
 from polyjudge._sources.load import load
 
 from .check_data import check_ratings
@@ -43,11 +46,28 @@ def check(path: Path, load_ratings: Callable[[Path], Study] = load) -> CheckResu
     # Packs come first, because they too have the key `language`.
     if keys & _PACK_KEYS:
         return check_pack(file)
+    if {"task", "judge"} <= keys:
+        return _check_judged_task(file, path)
     if keys & _TASK_KEYS:
         return check_task(read_task(path))
     if keys & _TRAINING_KEYS:
         return _check_training_config(file)
     return _check_judge(file, path)
+
+
+def _check_judged_task(file: YamlFile, path: Path) -> CheckResult:
+    place = f"{file.place(('judge',))}: judge"
+    if not isinstance(file.data["judge"], dict):
+        raise PolyjudgeError(f"{place}: expected keys with values, such as {{model: openai/gpt-4o}}.")
+    settings = with_paths_from(path, file.data["judge"])
+    Connection.pop_from(settings)
+    settings.pop("response", None)
+    scoring = Scoring.of(settings, place)
+    names = ", ".join(criterion.name for criterion in scoring.criteria)
+    summary = f"an lm-eval task with a judge of {names}; lm-eval checks its other keys"
+    first = scoring.criteria[0]
+    prompt = sample_prompt(scoring.judge, first.name if scoring.judge.calibration else first)
+    return CheckResult(summary=[summary], prompt=prompt, warnings=[])
 
 
 def _check_training_config(file: YamlFile) -> CheckResult:

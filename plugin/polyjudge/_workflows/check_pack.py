@@ -76,6 +76,8 @@ def _warnings(pack: LanguagePack, english: LanguagePack) -> Iterator[str]:
     missing_rubrics = sorted(english.criteria.keys() - pack.criteria.keys())
     if missing_rubrics:
         yield f"no rubric for {abbreviated(missing_rubrics)}; rubric_language={pack.language} cannot judge those."
+    if missing_phrases := [name for name, text in pack.phrases if text is None]:
+        yield f"no phrase for {abbreviated(missing_phrases)}; the pack cannot serve items that need one."
     untranslated = []
     for name, text in pack.phrases:
         if text is None:  # An optional phrase that the pack leaves out.
@@ -94,4 +96,4 @@ def _judge_that_uses(pack: LanguagePack, parser: Parser) -> ResolvedJudge:
         rubric_language=pack.language if pack.criteria else None,
     )
     all_packs = {**default.packs, pack.language: pack}
-    return ResolvedJudge(settings, default.template, all_packs, default.built_in_scales, default.built_in_needs, parser)
+    return ResolvedJudge(settings, default.template, all_packs, default.built_in, parser)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from polyjudge._catalog.judges import built_in_scales, resolve_judge
+from polyjudge._catalog.judges import built_in_criteria, resolve_judge
 from polyjudge._catalog.tasks import tasks
 from polyjudge._data.sheets.scale import describe_scale
 from polyjudge._judging.plan import labelled_items, questions_for
@@ -48,8 +48,8 @@ def check_task(spec: TaskSpec) -> CheckResult:
 def _check_rubrics_exist(spec: TaskSpec) -> None:
     """Raises an error if a criterion borrows a built-in rubric that does not exist."""
     for name, criterion in spec.criteria.items():
-        if criterion.rubric and criterion.rubric not in built_in_scales():
-            suggestion = suggest(criterion.rubric, built_in_scales())
+        if criterion.rubric and criterion.rubric not in built_in_criteria():
+            suggestion = suggest(criterion.rubric, built_in_criteria())
             raise spec.error(f"criteria.{name}.rubric", f"no such built-in rubric. {suggestion}")
 
 
@@ -71,12 +71,12 @@ def _rubric_warnings(spec: TaskSpec) -> Iterator[str]:
     for name, criterion in spec.criteria.items():
         if criterion.description or spec.columns.rubric:
             continue
-        built_in = built_in_scales().get(criterion.rubric or name)
+        built_in = built_in_criteria().get(criterion.rubric or name)
         if not built_in:
             message = "the judge will know only its name. Add the raters' question as description."
             yield _warning(spec, f"criteria.{name}", message)
-        elif describe_scale(built_in) != describe_scale(criterion.named(name)):
-            message = f"its built-in rubric is for {describe_scale(built_in)}. Add description and levels."
+        elif describe_scale(built_in.scale) != describe_scale(criterion.named(name)):
+            message = f"its built-in rubric is for {describe_scale(built_in.scale)}. Add description and levels."
             yield _warning(spec, f"criteria.{name}", message)
 
 

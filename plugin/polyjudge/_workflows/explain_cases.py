@@ -105,7 +105,7 @@ def disagreement_cases(study: Study, rater: str, *, write_in: str) -> Iterator[C
             critique = critique_by_key.get(key, "")
             values = {
                 "example": example,
-                "other_texts": _other_texts(example),
+                "other_texts": _other_texts(example.shown_with(*_systems(key, criterion))),
                 "responses": _judged_responses(example, key, criterion),
                 "rubric": default_judge.asked(criterion, example),
                 "label": row.label,
@@ -145,6 +145,9 @@ def _other_texts(example: Example) -> dict[str, str]:
     return texts
 
 
+def _systems(key: _CaseKey, criterion: Criterion) -> list[str]:
+    return [key.system, key.opponent] if criterion.pairwise else [key.system]
+
+
 def _judged_responses(example: Example, key: _CaseKey, criterion: Criterion) -> list[str]:
-    systems = [key.system, key.opponent] if criterion.pairwise else [key.system]
-    return [example.responses.get(system, "") for system in systems]
+    return [example.responses.get(system, "") for system in _systems(key, criterion)]

@@ -1,6 +1,7 @@
 """Runs every analysis that some sources allow, and writes the results as one HTML file."""
 
 from collections.abc import Collection, Sequence
+from os import PathLike
 from pathlib import Path
 
 from polyjudge._analysis.arena import standings
@@ -13,6 +14,7 @@ from polyjudge._records.errors import PolyjudgeError, abbreviated
 from polyjudge._records.issues import Analysis
 from polyjudge._records.study import Study
 from polyjudge._records.vote import Vote
+from polyjudge._sources.load import Source, load
 from polyjudge._sources.members import members_of, with_recorded_judges
 from polyjudge._web.report.page import report_page
 
@@ -22,7 +24,22 @@ from .scorecard import named_judges
 _SOURCES_IN_TITLE = 2
 
 
-def report(study: Study, sources: Sequence[str], output: Path, *, named: Collection[str] = ()) -> None:
+def report(source: Source, output: str | PathLike[str] = "report.html") -> Path:
+    """Writes a web page that compares judges and shows every item. It is one file, and holds all the judged texts.
+
+    Args:
+        source: A study, or anything else that `polyjudge.load` reads.
+        output: The HTML file to write.
+
+    Returns:
+        The path of that file.
+    """
+    names = [str(source)] if isinstance(source, str | PathLike) else []
+    write_report(source if isinstance(source, Study) else load(source), names, Path(output))
+    return Path(output)
+
+
+def write_report(study: Study, sources: Sequence[str], output: Path, *, named: Collection[str] = ()) -> None:
     """Writes the report of a study.
 
     Args:
@@ -50,9 +67,10 @@ def report(study: Study, sources: Sequence[str], output: Path, *, named: Collect
     cards = scorecards(members, named=named_judges(study, named))
     if not cards and not study.labels.empty and not study.verdicts.empty:
         agreement_results(study, context=False)  # Raises an error that shows why no item has both.
+    names = [Path(source).name or source for source in sources] or [source.task for source in study.provenance]
     page = report_page(
         study,
-        title=abbreviated([Path(source).name or source for source in sources], _SOURCES_IN_TITLE),
+        title=abbreviated(names, _SOURCES_IN_TITLE) if names else output.stem,
         members=members,
         scorecards=cards,
         probes=list(bias_rows(study)),

@@ -49,7 +49,7 @@ def new_task(language: str, name: str, folder: Path) -> list[Path]:
         folder / f"{name}.yaml": _schema_comment("task") + draft,
         folder / f"{name}.csv": _RATINGS_DRAFT,
     }
-    return _write_new_files(text_by_path)
+    return write_new_files(text_by_path)
 
 
 def new_pack(language: str, folder: Path) -> list[Path]:
@@ -69,7 +69,7 @@ def new_pack(language: str, folder: Path) -> list[Path]:
     author_hint = "# write `human` if a person translates it"
     draft = draft.replace(author_line, f"{author_line}  {author_hint}", 1)
     path = folder / "packs" / f"{language}.yaml"
-    return _write_new_files({path: _schema_comment("pack") + draft})
+    return write_new_files({path: _schema_comment("pack") + draft})
 
 
 def _schema_comment(kind: str) -> str:
@@ -78,7 +78,7 @@ def _schema_comment(kind: str) -> str:
     return f"# yaml-language-server: $schema={path}\n"
 
 
-def _write_new_files(text_by_path: dict[Path, str]) -> list[Path]:
+def write_new_files(text_by_path: dict[Path, str]) -> list[Path]:
     """Writes all the files and returns their paths. If one exists already, none is written."""
     existing = [path for path in text_by_path if path.exists()]
     if existing:

@@ -3,7 +3,8 @@
 from typing import Any
 
 from polyjudge._data import images
-from polyjudge._data.studies.builder import StudyBuilder, rubric_field, text_fields
+from polyjudge._data.studies.builder import StudyBuilder
+from polyjudge._data.studies.text_cells import rubric_field, text_fields
 from polyjudge._records.criterion import UNNAMED_CRITERION
 from polyjudge._records.rating import JUDGE, Rating
 from polyjudge._records.study import Study
@@ -31,7 +32,7 @@ def read_sheet(rows: SheetRows, known: Study | None) -> Study:
     text_names = text_columns(entries, rows)
 
     builder = StudyBuilder(_FIX)
-    for entry in entries:
+    for entry, source_fields in zip(entries, rows.unread_cells(), strict=True):
         place, fields, rating_cells = entry
         rated = criteria.get(fields["criterion"])
         if rows.has("response_b") or (rated and rated.criterion.pairwise):
@@ -40,6 +41,8 @@ def read_sheet(rows: SheetRows, known: Study | None) -> Study:
 
         key = (fields["item"], fields["language"])
         example_fields = _example_fields(entry, text_names, rows)
+        if source_fields:
+            example_fields["source_fields"] = source_fields
         builder.add_example(place, key, _responses(fields), example_fields)
         if not rated:  # none of its cells holds a rating
             continue

@@ -102,6 +102,12 @@ class SheetRows:
         known = {*(fold_name(self.column_of(field)) for field in fields), *fields, *self._source_by_rater, "id"}
         return [spellings[0] for name, spellings in self._spellings.items() if name not in known]
 
+    def unread_cells(self) -> Iterator[dict[str, Any]]:
+        """Yields, for each entry, its filled cells in the `unread_columns`."""
+        columns = self.unread_columns
+        for row in self._rows:
+            yield {column: row[column] for column in columns if not cells.is_blank(row.get(column))}
+
     def _entries(self) -> Iterator[Entry]:
         self._check_needed_columns()
         rater_columns = self._find_rater_columns()

@@ -49,7 +49,7 @@ def _holds_texts(field: TextField, entries: list[Entry], file_name: str) -> bool
         )
         log.warning(message, column, title, field.name, field.name)
         return False
-    if place := _first_contradiction(field.name, filled):
+    if place := _first_contradiction(field, filled):
         message = (
             "%s differs between the rows of one item (%s), so no judge is shown it. If it holds "
             "the items' %s, write the same text in all rows of an item."
@@ -57,6 +57,9 @@ def _holds_texts(field: TextField, entries: list[Entry], file_name: str) -> bool
         log.warning(message, column, place, title)
         return False
     if all(cells.number(value) is not None for value in values):
+        if not field.reveals_answer:  # such as the length of a context, or a count of calls
+            log.warning("%s holds only numbers, so no judge is shown it.", column)
+            return False
         message = (
             "%s holds only numbers, which a judge is shown as the items' %s. If they are "
             "ratings, rename the column or name it with --human or --judge."
@@ -69,12 +72,12 @@ def _is_flag(value: object) -> bool:
     return fold_name(value) in cells.YES_NO or cells.number(value) in (0, 1)
 
 
-def _first_contradiction(name: str, entries: list[Entry]) -> str | None:
+def _first_contradiction(field: TextField, entries: list[Entry]) -> str | None:
     """Returns the place of the first entry whose text differs from an earlier one of its item."""
-    text_by_item: dict[tuple[str, str], str] = {}
+    text_by_item: dict[tuple[str, str, str], str] = {}
     for entry in entries:
-        item = (entry.fields["item"], entry.fields["language"])
-        text = cells.text(entry.fields[name])
-        if text_by_item.setdefault(item, text) != text:
+        system = entry.fields["system"] if field.varies_by_system else ""
+        text = cells.text(entry.fields[field.name])
+        if text_by_item.setdefault((entry.fields["item"], entry.fields["language"], system), text) != text:
             return entry.place
     return None

@@ -13,12 +13,15 @@ from polyjudge._records.study import Study, ratings_table
 from polyjudge._records.task_spec import Provenance
 from polyjudge._records.validation import validate
 
+from .system_texts import SYSTEM_FIELDS, stored_system_texts
+
 ExampleKey = tuple[str, str]
 """An example's id and language."""
 
 KEPT_WHEN_EMPTY = ("parallel", "paper_prompt")
 """The fields of an example in which False or the empty text is a value, and only None is none."""
 
+_SYSTEM_FIELD_NAMES = {field.name for field in SYSTEM_FIELDS}
 _LONGEST_QUOTED_CELL = 40
 
 
@@ -32,6 +35,7 @@ class StudyBuilder:
     def __init__(self, fix: str) -> None:
         self._fix = fix
         self._fields_by_example: dict[ExampleKey, dict[str, Any]] = {}
+        self._system_texts: dict[ExampleKey, dict[str, dict[str, str]]] = {}
         self._first_places: dict[ExampleKey, str] = {}
         self._ratings_with_places: dict[tuple[object, ...], tuple[Rating, str]] = {}
 
@@ -59,11 +63,22 @@ class StudyBuilder:
         known_fields = self._fields_by_example.setdefault(key, {"responses": {}})
         self._first_places.setdefault(key, place)
         for name, value in fields.items():
-            if not _fill_in(known_fields, name, value):
+            if name in _SYSTEM_FIELD_NAMES and responses:
+                if value:
+                    self._add_system_text(place, key, name, dict.fromkeys(responses, value))
+            elif name == "source_fields":
+                known_fields[name] = common_fields(known_fields.get(name, {}), value)
+            elif not _fill_in(known_fields, name, value):
                 raise self._contradiction(place, key, name)
         for system, response in responses.items():
             if not _fill_in(known_fields["responses"], system, response):
                 raise self._contradiction(place, key, "response")
+
+    def _add_system_text(self, place: str, key: ExampleKey, name: str, text_by_system: Mapping[str, str]) -> None:
+        known = self._system_texts.setdefault(key, {}).setdefault(name, {})
+        for system, text in text_by_system.items():
+            if not _fill_in(known, system, text):
+                raise self._contradiction(place, key, name)
 
     def _contradiction(self, place: str, key: ExampleKey, field: str) -> PolyjudgeError:
         item, _ = key
@@ -141,7 +156,19 @@ class StudyBuilder:
         for name, value in self._fields_by_example[key].items():
             if value or name in KEPT_WHEN_EMPTY:
                 fields[name] = value
+        if texts := self._system_texts.get(key):
+            blanks = dict.fromkeys(self._fields_by_example[key]["responses"], "")
+            fields |= stored_system_texts({name: blanks | by_system for name, by_system in texts.items()})
         return validate(Example, fields, self._first_places[key])
+
+
+def common_fields(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:
+    """Returns two sources' `source_fields` for one example. Where they differ, neither value is the example's.
+
+    Such a field is kept as None, so that a third source cannot fill it in.
+    """
+    differing = [name for name in first.keys() & second.keys() if repr(first[name]) != repr(second[name])]
+    return {**second, **first, **dict.fromkeys(differing)}
 
 
 def _fill_in(known: dict[str, Any], name: str, value: object) -> bool:
@@ -150,49 +177,3 @@ def _fill_in(known: dict[str, Any], name: str, value: object) -> bool:
         known[name] = value
         return True
     return not value or value == known[name]
-
-
-def text_fields(cell_by_name: Mapping[str, object]) -> dict[str, Any]:
-    """Returns the fields of an `Example` for the cells of some of its `TEXT_FIELDS`."""
-    fields: dict[str, Any] = {}
-    for name, cell in cell_by_name.items():
-        if name == "input":  # the only text that may be a whole conversation
-            fields |= input_fields(cell)
-        else:
-            fields[name] = cells.text(cell)
-    return fields
-
-
-def input_fields(value: object) -> dict[str, Any]:
-    """Returns the `input` and the `conversation` of an `Example`, or whichever of them it has.
-
-    Args:
-        value: A text, or a list of chat messages. A last message from the user is the input.
-    """
-    if not isinstance(value, list) or not _are_chat_messages(value):
-        return {"input": cells.text(value)}
-    turns = []
-    for message in value:
-        turns.append({"role": message["role"], "content": cells.text(message.get("content"))})
-    if turns[-1]["role"] != "user":
-        return {"conversation": turns}
-    return {"conversation": turns[:-1], "input": turns[-1]["content"]}
-
-
-def _are_chat_messages(entries: list[Any]) -> bool:
-    return bool(entries) and all(isinstance(entry, dict) and "role" in entry for entry in entries)
-
-
-def rubric_field(value: object, language: str | None = None) -> dict[str, Any] | None:
-    """Returns the `rubric` of an `Example`, or None if the cell is empty.
-
-    Args:
-        value: A cell that holds a description, or a mapping with the fields of a `Rubric`.
-        language: The language of a rubric that does not state its own.
-    """
-    if isinstance(value, dict):
-        return {"language": language} | value
-    description = cells.text(value)
-    if not description:
-        return None
-    return {"description": description, "language": language}

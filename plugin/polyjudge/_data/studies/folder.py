@@ -182,8 +182,8 @@ def _warn_of_unseen_texts(saved: Study, merged: Study, folder: Path) -> None:
     judged_keys = set(zip(asked["example"], asked["language"], strict=True))
     judged_examples = [example for example in saved.examples if example.key in judged_keys]
     for field in TEXT_FIELDS:
-        lacking = [example.key for example in judged_examples if not example.text(field.name)]
-        gained_count = sum(1 for key in lacking if merged.by_key[key].text(field.name))
+        lacking = [example.key for example in judged_examples if not example.has_text(field.name)]
+        gained_count = sum(1 for key in lacking if merged.by_key[key].has_text(field.name))
         if gained_count:
             log.warning(
                 "The saved verdicts on %d items in %s were given without the text '%s', which the "

@@ -101,7 +101,6 @@ def _examples(records: list[Mapping[str, Any]]) -> tuple[Example, ...]:
     for record in records:
         fields = record["example"]
         key = (fields["id"], fields.get("language", ""))
-        if key not in fields_by_key:
-            fields_by_key[key] = {**fields, "responses": {}}
-        fields_by_key[key]["responses"] |= fields.get("responses", {})
+        known = fields_by_key.get(key, {})  # Of two scorers, only one may have been given the context.
+        fields_by_key[key] = fields | known | {"responses": known.get("responses", {}) | fields.get("responses", {})}
     return tuple(Example(**fields_by_key[key]) for key in sorted(fields_by_key))

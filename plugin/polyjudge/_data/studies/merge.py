@@ -14,7 +14,8 @@ from polyjudge._records.example import TEXT_FIELDS, Example
 from polyjudge._records.study import Study
 from polyjudge._records.task_spec import Provenance
 
-from .builder import KEPT_WHEN_EMPTY
+from .builder import KEPT_WHEN_EMPTY, common_fields
+from .system_texts import SYSTEM_FIELDS, stored_system_texts, texts_by_system
 from .task_prefixes import with_task_prefixes
 
 _warn_once = cache(logging.getLogger("polyjudge").warning)
@@ -60,12 +61,14 @@ def with_renamed_system(study: Study, name: str, place: str) -> Study:
         raise PolyjudgeError(f"{place} holds the responses of several systems. Remove '{name}='.")
     new_names = {first_systems.pop(): name}
 
+    def renamed(text_by_system: dict[str, str]) -> dict[str, str]:
+        return {new_names.get(system, system): text for system, text in text_by_system.items()}
+
     examples = []
     for example in study.examples:
-        responses = {}
-        for system, text in example.responses.items():
-            responses[new_names.get(system, system)] = text
-        examples.append(example.model_copy(update={"responses": responses}))
+        system_texts = {field: renamed(by_system) for field, by_system in example.system_texts.items()}
+        changes = {"responses": renamed(example.responses), "system_texts": system_texts}
+        examples.append(example.model_copy(update=changes))
     ratings = study.ratings.assign(system=study.ratings["system"].replace(new_names))
     return replace(study, examples=tuple(examples), ratings=ratings)
 
@@ -96,10 +99,20 @@ def _join(first: Example, second: Example) -> Example:
             fields[name] = getattr(first, name)
     fields["responses"] = first.responses | second.responses
     fields["metadata"] = second.metadata | first.metadata
+    fields["source_fields"] = common_fields(first.source_fields, second.source_fields)
+    fields |= stored_system_texts({field.name: _joined_texts(first, second, field.name) for field in SYSTEM_FIELDS})
     if first.criterion_names and second.criterion_names:
         names = [*first.criterion_names, *second.criterion_names]
         fields["criterion_names"] = tuple(dict.fromkeys(names))
     return Example(**fields)
+
+
+def _joined_texts(first: Example, second: Example, name: str) -> dict[str, str]:
+    """Returns each system's text in a field, from the source that has one."""
+    texts = dict(texts_by_system(second, name))
+    for system, text in texts_by_system(first, name).items():
+        texts[system] = text or texts.get(system, "")
+    return texts
 
 
 def _check_same_item(first: Example, second: Example) -> None:
@@ -124,7 +137,11 @@ def _check_same_item(first: Example, second: Example) -> None:
 def _differing_parts(first: Example, second: Example) -> list[str]:
     """Returns the names of the parts that both examples have, with different content."""
     differing = []
-    for name in (*(field.name for field in TEXT_FIELDS), "rubric", "conversation"):
+    for field in SYSTEM_FIELDS:
+        first_texts, second_texts = texts_by_system(first, field.name), texts_by_system(second, field.name)
+        if any(text and second_texts.get(system) not in (None, "", text) for system, text in first_texts.items()):
+            differing.append(field.name)
+    for name in (*(field.name for field in TEXT_FIELDS if not field.varies_by_system), "rubric", "conversation"):
         first_value = getattr(first, name)
         second_value = getattr(second, name)
         if first_value and second_value and first_value != second_value:

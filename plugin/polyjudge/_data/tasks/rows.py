@@ -10,7 +10,8 @@ from polyjudge._data import images
 from polyjudge._data.sheets import cells
 from polyjudge._data.sheets.summary_rows import RowOutline, refuse_summary_rows
 from polyjudge._data.sheets.tables import PLACE, Row, is_spreadsheet
-from polyjudge._data.studies.builder import StudyBuilder, rubric_field, text_fields
+from polyjudge._data.studies.builder import StudyBuilder
+from polyjudge._data.studies.text_cells import rubric_field, text_fields
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.example import TEXT_FIELDS
@@ -111,6 +112,7 @@ class _TaskReader:
         self._criteria = {name: self._criterion(name) for name in spec.criteria}
         # JSON rows may each have other columns, so a column is missing only if no row has it.
         self._missing_columns = list(column_names(spec))
+        self._read_columns = {PLACE, RATING_FIELDS, *(column.split(".")[0] for column in column_names(spec))}
         self._seen_columns: dict[str, None] = {}
 
     def _criterion(self, name: str) -> Criterion:
@@ -141,6 +143,7 @@ class _TaskReader:
             if opponent:
                 responses[opponent] = cells.text(cell_by_field["response_b"])
             fields = self._example_fields(cell_by_field, place)
+            fields["source_fields"] = self._unread_cells(row)
             self._builder.add_example(place, key, responses, fields)
         elif not self._builder.has_example(key):
             problem = f"a recorded verdict on the id '{item}', which the task does not have"
@@ -173,6 +176,12 @@ class _TaskReader:
                 self._criteria[rated.criterion],
                 self._spec.criteria[rated.criterion].map,
             )
+
+    def _unread_cells(self, row: Row) -> dict[str, Any]:
+        """Returns a row's filled cells in the columns that the task does not name."""
+        return {
+            column: cell for column, cell in row.items() if not (column in self._read_columns or cells.is_blank(cell))
+        }
 
     def _note_columns(self, row: Row) -> None:
         """Crosses off the task's columns that a row has, and keeps its names for suggestions."""

@@ -127,7 +127,7 @@ def _used_columns(study: Study) -> list[str]:
     if any(criterion.pairwise for criterion in study.criteria.values()):
         used |= {"response_b", "system_b"}
     for example in study.examples:
-        used.update(_example_cells(example))
+        used.update(_example_cells(example), example.system_texts)
     if study.labels["reply"].any():
         used.add("feedback")
     return [column for column in _COLUMN_ORDER if column in used]
@@ -172,6 +172,8 @@ def task_rows(study: Study, folder: Path | None = None) -> Iterator[dict[str, An
         row: dict[str, Any] = {"id": key.item}
         if key.item not in written_items:
             row |= _example_cells(example_by_id[key.item])
+        if (key.item, key.system) not in written_responses:
+            row |= _system_cells(example_by_id[key.item], key)
         if folder and "images" in row:
             row["images"] = images.copy_into(row["images"], folder)
         row["system"] = key.system
@@ -217,6 +219,18 @@ def _label_cell(rating: Rating, study: Study) -> object:
     return "tie"
 
 
+def _system_cells(example: Example, key: _RowKey) -> dict[str, str]:
+    """Returns the cells that a row's system does not take from the item's first row."""
+    if key.opponent and example.system_texts:
+        raise PolyjudgeError(
+            f"The responses of the pair '{example.id}' differ in their {', '.join(example.system_texts)}, "
+            "and a task's row has room for one. Use ratings of single responses."
+        )
+    own = example.shown_with(key.system)
+    names = [field.name for field in TEXT_FIELDS if field.part_of_response or field.name in example.system_texts]
+    return {name: own.text(name) for name in names if own.text(name)}
+
+
 def _example_cells(example: Example) -> dict[str, Any]:
     """Returns the non-empty cells that describe an example. A conversation goes into `input`."""
     cell_by_column = example.model_dump(mode="json", include=_EXAMPLE_COLUMNS)
@@ -225,4 +239,6 @@ def _example_cells(example: Example) -> dict[str, Any]:
         if example.input:
             messages.append({"role": "user", "content": example.input})
         cell_by_column["input"] = messages
+    if example.reference and example.alternatives:
+        cell_by_column["reference"] = list(example.alternatives)
     return {column: cell for column, cell in cell_by_column.items() if cell}

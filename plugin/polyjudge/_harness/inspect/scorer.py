@@ -1,75 +1,123 @@
 """The judge as a scorer in anyone's Inspect eval."""
 
-from collections.abc import Hashable, Iterable, Mapping
+import logging
+import math
+from collections.abc import Hashable, Sequence
+from itertools import zip_longest
 from typing import Any
 
+from inspect_ai._util.registry import RegistryInfo
 from inspect_ai.model import Model, get_model, model_roles
-from inspect_ai.scorer import SampleScore, Score, Scorer, Target
+from inspect_ai.scorer import Metric, Score, Target
 from inspect_ai.solver import TaskState
 
-from polyjudge._catalog.judges import judge_from_settings, resolve_judge
+from polyjudge._catalog.judges import built_in_criteria
 from polyjudge._data.studies.log_record import LOG_KEY
-from polyjudge._harness.callers import local_of_caller
 from polyjudge._judging.plan import Item
 from polyjudge._judging.resolved_judge import ResolvedJudge
-from polyjudge._judging.rubrics import CriterionChoice
+from polyjudge._judging.sentence_criteria import ends_sentence
 from polyjudge._models.inspect_backend import backend_in_eval
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import PolyjudgeError
-from polyjudge._records.validation import validate
 from polyjudge._runs.absent_members import FirstAbsences
 from polyjudge._runs.grader import Grader
-from polyjudge._runs.grades import Grade, explanation, grade_item, means_by_language, summarize
-from polyjudge._sources.inspect_logs import example_from_sample, records_in_scores
-from polyjudge._sources.samples import SampleFields
+from polyjudge._runs.grades import Grade, explanation, stored_grades
+from polyjudge._runs.scoring import Scoring
+from polyjudge._sources.inspect_logs import example_from_sample
 
+from .reducers import check_reducers
 from .running_eval import running_eval
-from .unanswered import fail_if_no_call_was_answered
+
+log = logging.getLogger("polyjudge")
 
 
-def judge_scorer(choice: CriterionChoice | None, settings: Mapping[str, Any], connection: Connection) -> Scorer:
-    """Returns the scorer behind `polyjudge.for_inspect.judge`.
+class JudgeScorer:
+    """The scorer behind `polyjudge.for_inspect.judge`.
 
     Args:
-        choice: The criterion.
-        settings: The judge's settings, and the fields of `SampleFields`.
+        scoring: What it judges, and how.
         connection: How its calls are made. The eval itself limits the calls in flight.
+        name: Its name in the results. Default: `judge`.
+        metrics: Its metrics, where they are not those that `judge` is registered with.
     """
-    field_settings = {key: value for key, value in settings.items() if key in SampleFields.model_fields}
-    judge_settings = {key: value for key, value in settings.items() if key not in field_settings}
-    fields = validate(SampleFields, field_settings, "judge")
-    judge = resolve_judge(judge_from_settings(judge_settings, "judge"))
-    absences = FirstAbsences()
-    criterion = judge.criterion(choice)
-    judge.asked(criterion)  # a setting that cannot apply fails here, before anything is generated
-    graders: dict[Hashable, Grader] = {}  # one scorer can serve several evals
 
-    def current_grader() -> Grader:
-        models = _grader_models(judge)
-        key = (models, running_eval())
-        if key not in graders:
-            with_models = judge.with_models([str(model) for model in models])
-            graders[key] = Grader.of(with_models, [backend_in_eval(model, connection) for model in models])
-        return graders[key]
+    def __init__(self, scoring: Scoring, connection: Connection, name: str | None, metrics: Sequence[Metric]) -> None:
+        self._scoring = scoring
+        self._connection = connection
+        self._name = name
+        self._metrics = metrics
+        self._absences = FirstAbsences()
+        # One scorer can serve several evals.
+        self._graders: dict[Hashable, Grader] = {}
+        self._warnings: set[tuple[Grader, str]] = set()
 
-    async def score(state: TaskState, target: Target) -> Score:
-        grader = current_grader()
-        reference = "\n".join(target.target)
-        example = example_from_sample(state, str(state.model), reference, fields, pairwise=criterion.pairwise)
-        item = Item.of_sample(example, criterion)
+    # Inspect takes a scorer's name and metrics from the function that made it, and sets them as this attribute.
+    @property
+    def __registry_info__(self) -> RegistryInfo:
+        return self._info
+
+    @__registry_info__.setter
+    def __registry_info__(self, info: RegistryInfo) -> None:
+        if self._metrics:
+            info = info.model_copy(update={"metadata": info.metadata | {"metrics": self._metrics}})
+            self._metrics = ()  # Any metrics that are set later are the task's own choice.
+        self._info = info.model_copy(update={"name": f"polyjudge/{self._name}"}) if self._name else info
+
+    async def __call__(self, state: TaskState, target: Target) -> Score:
+        """Returns a sample's score."""
+        scoring = self._scoring
+        grader = self._current_grader()
+        example = example_from_sample(state, str(state.model), target.target, scoring.fields, pairwise=scoring.pairwise)
+        item = Item.of_sample(example, *scoring.criteria)
+        for warning in scoring.check([item]):
+            if (grader, warning) not in self._warnings:
+                self._warnings.add((grader, warning))
+                log.warning("%s", warning)
         ratings = await grader.rate(item)
-        grade = grade_item(grader, item, ratings)
-        absences.warn(grader, grade)
+        grades = scoring.grades(grader, item, ratings)
+        for grade in grades:
+            self._absences.warn(grader, grade)
         details: dict[str, Any] = {
             "answer": state.output.completion,
             "explanation": explanation(ratings),
-            "metadata": {LOG_KEY: grade.to_json()},
+            "metadata": {LOG_KEY: stored_grades(grades)},
         }
-        if grade.score is None:
-            return Score.unscored(reason=grade.failure, **details)
-        return Score(value=grade.score, **details)
+        if all(grade.score is None for grade in grades):
+            return Score.unscored(reason=grades[0].failure, **details)
+        if scoring.names_criteria:
+            return Score(value={grade.criterion: _value(grade) for grade in grades}, **details)
+        return Score(value=_value(grades[0]), **details)
 
-    return score
+    def _current_grader(self) -> Grader:
+        judge = self._scoring.judge
+        models = _grader_models(judge)
+        key = (models, running_eval())
+        if key not in self._graders:
+            check_reducers(self._scoring)
+            with_models = judge.with_models([str(model) for model in models])
+            self._graders[key] = Grader.of(with_models, [backend_in_eval(model, self._connection) for model in models])
+        return self._graders[key]
+
+
+def _value(grade: Grade) -> float:
+    """Returns what Inspect's reducers work on: 1 or 0 where there is a threshold, and else the score."""
+    if grade.score is None:
+        return math.nan
+    return grade.score if grade.passed is None else float(grade.passed)
+
+
+def with_whole_sentences(pieces: Any) -> Any:
+    """Returns the argument `criterion` with any sentence whole again. Inspect's -S splits a value at its commas."""
+    if not isinstance(pieces, list) or not any(isinstance(piece, str) and piece[:1] == " " for piece in pieces):
+        return pieces
+    choices: list[str] = []
+    for piece in map(str, pieces):
+        goes_on = choices and piece[:1] == " " and not ends_sentence(choices[-1])
+        if goes_on and choices[-1] not in built_in_criteria():
+            choices[-1] += f",{piece}"
+        else:
+            choices.append(piece.strip())
+    return choices if len(choices) > 1 else choices[0]
 
 
 def _grader_models(judge: ResolvedJudge) -> tuple[Model, ...]:
@@ -91,34 +139,5 @@ def _grader_models(judge: ResolvedJudge) -> tuple[Model, ...]:
             "The judge has no model, and the evaluated one must not grade itself by accident. Set the grader "
             "role: --model-role grader=openai/gpt-4o, or model_roles={'grader': ...} in Python."
         )
-    return in_role or tuple(get_model(name, role="grader") for name in named)
-
-
-def language_metrics(scores: list[SampleScore]) -> dict[str, float]:
-    """Returns the mean score and its standard error in each language."""
-    languages_and_scores = []
-    for sample in scores:
-        for grade in _grades([sample]):
-            # The sample's score and not the grade's, since Inspect may have reduced several epochs to one.
-            languages_and_scores.append((grade.language, sample.score.as_float()))
-    metrics = {}
-    for language, mean in means_by_language(languages_and_scores).items():
-        metrics[f"mean_{language}"] = mean.value
-        metrics[f"stderr_{language}"] = mean.stderr
-    return metrics
-
-
-def coverage_metrics(scores: list[SampleScore]) -> dict[str, float]:
-    """Returns how many samples got no score and why, and what the mode, the pairing and the jury add."""
-    fail_if_no_call_was_answered()
-    # Inspect hides unscored samples from metrics and from its console, so they come from its own list.
-    with_unscored = local_of_caller("scorer_for_metrics", "sample_scores")
-    metrics = summarize(_grades(with_unscored or scores)).to_metrics()
-    if with_unscored is None:
-        # These counts are unknown, and 0 would be a false claim.
-        return {name: value for name, value in metrics.items() if not name.startswith("unscored")}
-    return metrics
-
-
-def _grades(scores: Iterable[SampleScore]) -> list[Grade]:
-    return [Grade.from_json(record) for record in records_in_scores(sample.score for sample in scores)]
+    given = zip_longest(named, judge.model_objects)
+    return in_role or tuple(model or get_model(name, role="grader") for name, model in given)

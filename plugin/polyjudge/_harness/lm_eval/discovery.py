@@ -6,6 +6,8 @@ import logging
 from pathlib import Path
 from typing import Any
 
+from .misplaced_settings import warn_if_no_task_has_a_judge
+
 log = logging.getLogger("polyjudge")
 
 
@@ -32,6 +34,7 @@ def extend(manager: type[Any]) -> None:
             _add_sets(loaded, task_list if isinstance(task_list, list) else [task_list])
         except Exception as error:
             log.warning("polyjudge: a set's `agreement` was not added to lm-eval: %r", error)
+        warn_if_no_task_has_a_judge(self.metadata or {}, loaded["tasks"].values())
         return loaded
 
     manager.__init__ = with_our_tasks

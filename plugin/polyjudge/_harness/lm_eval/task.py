@@ -45,6 +45,8 @@ class Task(ConfigurableTask):
         config: The task file's keys, as lm-eval passes them.
     """
 
+    reads_judge_settings = True  # by which the start-up hook knows it, without importing this class
+
     # lm-eval calls the methods in the order in which they stand here. A document is one item of the task.
 
     def __init__(self, config: dict[str, Any]) -> None:

@@ -17,10 +17,7 @@ def question_json(question: Question, judge: ResolvedJudge) -> dict[str, Any]:
     """Returns a question's texts, images and rubric. They name no system."""
     example = question.example
     criterion = judge.asked(question.criterion, example)
-    systems = [question.system, question.opponent] if criterion.pairwise else [question.system]
-    if question.swapped:
-        systems.reverse()
-    texts_json = example_texts_json(example)
+    texts_json = example_texts_json(question.shown)
     for name in hidden_texts(judge):
         texts_json["texts"][name] = ""
     rubric_direction = language_direction(criterion.language)
@@ -28,17 +25,11 @@ def question_json(question: Question, judge: ResolvedJudge) -> dict[str, Any]:
         **texts_json,
         "languageName": language_name(example.language, "en"),
         "images": [data_uri(image) for image in example.images],
-        "responses": [without_opening_reasoning(example.responses[system]) for system in systems],
+        "responses": [without_opening_reasoning(example.responses[system]) for system in question.systems],
         "criterion": criterion.model_dump(include=_CRITERION_FIELDS) | {"direction": rubric_direction},
     }
 
 
 def hidden_texts(judge: ResolvedJudge) -> list[str]:
     """Returns the names of the text fields that a judge's settings or template keep from it."""
-    hidden = []
-    for field in TEXT_FIELDS:
-        is_withheld = field.reveals_answer and not judge.settings.reference
-        has_no_place = field.placed_by_templates and field.name not in judge.template.variables
-        if is_withheld or has_no_place:
-            hidden.append(field.name)
-    return hidden
+    return [field.name for field in TEXT_FIELDS if not judge.sees(field)]

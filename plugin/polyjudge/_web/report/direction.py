@@ -2,13 +2,10 @@
 
 from typing import NamedTuple
 
-from polyjudge._catalog.judges import built_in_scales
+from polyjudge._catalog.judges import built_in_criteria
 from polyjudge._records.criterion import Criterion
 
 from .score_levels import score_name
-
-# The built-in criteria that ask about a fault.
-_FAULTS = {"hallucination"}
 
 
 class Direction(NamedTuple):
@@ -36,10 +33,10 @@ def direction(criterion: Criterion) -> Direction:
         top, ends = highest, (lowest, highest)
 
     rubric = criterion.rubric or criterion.name
-    built_in = built_in_scales().get(rubric)
+    built_in = built_in_criteria().get(rubric)
     has_own_words = bool(criterion.description or criterion.levels or criterion.labels)
-    if built_in is None or built_in.graded != criterion.graded or has_own_words:
+    if built_in is None or built_in.scale.graded != criterion.graded or has_own_words:
         return Direction(f"Higher is better only if {top} is good: {first_system}.", ends)
-    if rubric in _FAULTS:
+    if built_in.lower_is_better:
         return Direction(f"Lower is better: {first_system}, which is a fault.", ("better", "worse"))
     return Direction(f"Higher is better: {first_system}.", ("worse", "better"))

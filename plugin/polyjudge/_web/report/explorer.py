@@ -165,7 +165,7 @@ def _parts(study: Study, ratings: pd.DataFrame) -> Iterator[dict[int, Any]]:
     for number, example in enumerate(study.examples):
         part[number] = {
             **example_texts_json(example),
-            **example.model_dump(mode="json", include={"id", "responses", "rubric"}),
+            **example.model_dump(mode="json", include={"id", "responses", "rubric", "system_texts"}),
             "images": [_thumbnail(image) for image in example.images],
             "ratings": ratings_by_example[example.key],
         }

@@ -56,7 +56,7 @@ function itemNodes(item, example) {
     judgeWarning(chosenJudge()),
     issues.length > 0 && textBlock("Issues", issues.join("\n")),
     replies.filter(isOfChosenJudge).map((rating) => replyBlock(rating, item)),
-    exampleNodes(example, responsesOf(item, example)),
+    exampleNodes(withSystemTexts(item, example), responsesOf(item, example)),
     rubricBlock(example.rubric ?? criterionOf(item)),
     replies.filter((rating) => !isOfChosenJudge(rating)).map((rating) => replyBlock(rating, item)),
   ];
@@ -137,6 +137,19 @@ function replyBlock(rating, item) {
 function rubricBlock(rubric) {
   const lines = [rubric.description, ...levelLines(rubric)].filter(Boolean);
   return lines.length > 0 && textBlock("Rubric", lines.join("\n"));
+}
+
+/** Returns the example with the texts of the item's own systems, as `Example.shown_with` does. */
+function withSystemTexts(item, example) {
+  const systems = [columnValue("system", item)];
+  if (columnValue("opponent", item)) systems.push(columnValue("opponent", item));
+  const texts = { ...example.texts };
+  for (const [name, bySystem] of Object.entries(example.system_texts)) {
+    const own = systems.map((system) => (Object.hasOwn(bySystem, system) ? bySystem[system] : ""));
+    const isShared = new Set(own).size === 1;
+    texts[name] = isShared ? own[0] : own.map((text, side) => `[${"AB"[side]}]\n${text || "-"}`).join("\n\n");
+  }
+  return { ...example, texts };
 }
 
 /** Returns the {title, text} of the item's response or pair, as far as the study has the texts. */
