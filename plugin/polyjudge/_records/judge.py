@@ -1,7 +1,7 @@
 """A judge's settings."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 from pydantic import (
     ConfigDict,
@@ -17,9 +17,7 @@ from .base import Language, Record, language_code
 from .criterion import Criterion, Scale, parse_scale
 from .errors import PolyjudgeError
 from .validation import explain_validation_error
-
-if TYPE_CHECKING:
-    from .verdict import Verdict
+from .verdict import Verdict
 
 AUTO = "auto"
 """As `instructions_language`: the language of each item."""
@@ -148,7 +146,7 @@ class Judge(Record):
         opponent: str | None = None,
         images: Sequence[str] = (),
         metadata: Mapping[str, Any] | None = None,
-    ) -> "Verdict":
+    ) -> Verdict:
         """Scores one response, with the prompt that the scorers send. It also works in a notebook.
 
         For many responses use `polyjudge.rate`, which makes its calls at the same time and saves them.
