@@ -152,6 +152,7 @@ def public_members(cls: type) -> dict[str, Any]:
     members = {}
     for base in _polyjudge_classes(cls):
         members |= {name: member for name, member in vars(base).items() if not name.startswith("_")}
+    members.pop("model_post_init", None)  # Pydantic adds it to a class with private attributes.
     return members
 
 
