@@ -29,7 +29,8 @@ class Agreement(evaluate.Metric):
     Returns:
         A dictionary with each statistic, such as `kendall`, and beside it `kendall_low`,
         `kendall_high` and `kendall_stderr`. `n` counts the items that were compared, and `n_failed`
-        those without a score.
+        those without a score. An item on which the raters are evenly divided between yes and no has no
+        label, and is in neither.
     """
 
     def _info(self) -> Any:

@@ -13,11 +13,12 @@ def study_with_every_text():
     return Study((example,), {}, ratings_table(()))
 
 
-def test_everything_covers_every_text_field():
+def test_everything_covers_every_text_field_but_the_tool_calls():
     translated = rewrite_texts(study_with_every_text(), lambda key, text: text.upper(), "eu", everything=True)
     (example,) = translated.examples
     for field in TEXT_FIELDS:
-        assert example.text(field.name) == f"THE {field.name.upper()}"
+        expected = "the tool_calls" if field.name == "tool_calls" else f"THE {field.name.upper()}"
+        assert example.text(field.name) == expected
 
 
 def test_otherwise_the_texts_that_reveal_the_answer_are_left():

@@ -15,7 +15,7 @@ from support import MODEL, ROOT, write
 RELEASED = json.loads(Path(__file__).with_name("released_flags.json").read_text(encoding="utf-8"))
 
 SOURCE_FLAGS = {"--column", "--missing", "--human", "--judge", "--scale", "--judge-scale"}
-READ_NO_SOURCE = {"list", "fetch", "path", "merge", "new task", "new pack"}
+READ_NO_SOURCE = {"list", "fetch", "path", "merge", "new task", "new pack", "new judged"}
 
 # People rate from 1 to 5 and the judge from 0 to 100, which the reader will not guess.
 TWO_SCALES = "item,input,response,ane,gpt\n" + "".join(

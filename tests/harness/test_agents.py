@@ -7,7 +7,7 @@ import pytest
 from inspect_ai import Task
 from inspect_ai.agent import react
 from inspect_ai.dataset import Sample
-from inspect_ai.solver import generate, use_tools
+from inspect_ai.solver import generate, use_tools, user_message
 from inspect_ai.tool import ToolDef, ToolError
 
 import polyjudge
@@ -70,6 +70,13 @@ def test_the_nudge_of_an_agents_loop_is_not_the_request(run_agent, server):
 def test_an_agent_that_is_cut_off_after_a_call_still_shows_the_call(run_agent, server):
     run_agent([call("delete", path="customers.db")], [use_tools(TOOL), generate(tool_calls="single")])
     assert 'delete(path="customers.db")' in between(server.prompts[-1], "tool_calls")
+
+
+def test_in_a_chat_the_last_request_is_the_input(run_agent, server):
+    solver = [use_tools(TOOL), generate(), user_message("Now write a haiku."), generate()]
+    run_agent([call("delete", path="a"), "Done.", "Autumn."], solver)
+    prompt = server.prompts[-1]
+    assert (between(prompt, "input"), between(prompt, "assistant")) == ("Now write a haiku.", 'call: delete(path="a")')
 
 
 def test_agents_in_one_study_keep_their_own_calls(run_agent, server):

@@ -3,6 +3,7 @@
 import json
 import shutil
 
+import numpy as np
 import pandas as pd
 import pytest
 from inspect_ai import Task
@@ -88,16 +89,21 @@ def test_a_meta_evaluation_sends_the_prompt_of_the_scorers_and_of_rate(server, s
 
     pd.DataFrame([ROW]).to_csv("pandas.csv", index=False)
     pd.DataFrame([ROW | {"passages": json.dumps(PASSAGES)}]).to_csv("json.csv", index=False)
-    for source in ("rows.jsonl", "pandas.csv", "json.csv", evaluate(None).location):
+    arrays = pd.DataFrame([ROW | {"passages": np.array(PASSAGES, dtype=object)}])
+    arrays.to_csv("arrays.csv", index=False)
+    for source in ("rows.jsonl", arrays, "arrays.csv", "pandas.csv", "json.csv", evaluate(None).location):
         rate(source, columns={"context": "passages"}, template=template)
         assert sent() == [measured]
 
 
-def test_passages_that_a_solver_pasted_into_the_prompt_are_shown_once(sent):
-    solver = [prompt_template("Read: {text}\n{prompt}"), generate()]
-    evaluate(judge("groundedness", context_key="text"), {"text": PASSAGES[0]}, solver)
+@pytest.mark.parametrize(
+    ("template", "seen"),
+    [("{text}\n\n{prompt}", QUESTION), ("In French: {text}\n{prompt}", f"In French: …\n{QUESTION}")],
+)
+def test_passages_that_a_solver_pasted_into_the_prompt_are_shown_once(sent, template, seen):
+    evaluate(judge("groundedness", context_key="text"), {"text": PASSAGES[0]}, [prompt_template(template), generate()])
     (prompt,) = sent()
-    assert (between(prompt, "input"), between(prompt, "context")) == (QUESTION, PASSAGES[0])
+    assert (between(prompt, "input"), between(prompt, "context")) == (seen, PASSAGES[0])
 
 
 def test_a_criterion_stops_before_any_call_if_an_item_lacks_its_text(server, sent):
@@ -113,7 +119,7 @@ def test_a_criterion_stops_before_any_call_if_an_item_lacks_its_text(server, sen
         "the item '2' has none": lambda: rate("rows.jsonl", columns={"context": "passages"}),
         "--column context=passages": lambda: rate("rows.jsonl"),
         "columns: {context": lambda: run_lm_eval(server, "rag", include_path="."),
-        "context_key": lambda: run_lm_eval(server, "judged", include_path=".", settings={"model": MODEL}),
+        "'passages' is empty": lambda: run_lm_eval(server, "judged", include_path=".", settings={"model": MODEL}),
         "the argument input": lambda: Judge(model=MODEL).score(response="a", criterion="answer_relevance"),
         "does not show it": lambda: rate([ROW], columns={"context": "passages"}, template="bare.jinja"),
     }
@@ -150,6 +156,19 @@ def test_each_system_is_judged_with_its_own_context(sent):
     assert pairs == {"a": "[A]\nfor a\n\n[B]\nfor b", "b": "[A]\nfor b\n\n[B]\nfor a"}
     rate([rows[0], rows[1] | {"context": ""}])
     assert [between(prompt, "context") for prompt in sent()] == ["for a", "for a"]
+
+
+def test_a_system_that_found_nothing_does_not_take_its_rivals_context():
+    rows = [{"id": 1, "system": name, "response": name, "context": found} for name, found in (("a", ["x"]), ("b", []))]
+    without_column = [{"id": 1, "system": "b", "response": "b"}]
+    for sources in ([rows], [rows[:1], without_column], [without_column, rows[:1]]):
+        (example,) = polyjudge.load(*sources).examples
+        assert example.system_texts == {"context": {"a": "x", "b": ""}}
+
+
+def test_an_unread_column_of_arrays_gets_the_warning(sent, caplog):
+    rate(pd.DataFrame([ROW | {"passages": np.array(PASSAGES)}]), "helpfulness")
+    assert "--column context=passages" in caplog.text and len(sent()) == 1
 
 
 def test_a_column_of_context_lengths_is_no_context(sent, caplog):

@@ -105,20 +105,25 @@ def test_a_reducer_that_would_pass_every_score_stops_before_any_call(evaluate, s
     assert "threshold=4" in log.error.message and not judge_calls(server)
 
 
-def test_that_also_holds_when_a_log_is_scored(evaluate, server, caplog):
+def test_that_also_holds_when_a_log_is_scored(evaluate, server):
     log = evaluate(["1 1 1"], includes(), epochs=Epochs(3, ["pass_at_2"]))
     with pytest.raises(PolyjudgeError, match="threshold=4"):
         score(log, judge(), action="append", display="none")
     assert not judge_calls(server)
     log = evaluate(["1 1 1"], includes(), epochs=3)
-    score(log, judge(), epochs_reducer="pass_at_2", action="overwrite", display="none")
-    assert "Do not use this result" in caplog.text
+    with pytest.warns(UserWarning, match="Do not use this result"):
+        score(log, judge(), epochs_reducer="pass_at_2", action="overwrite", display="none")
 
 
 def test_a_reducer_with_a_value_of_its_own_needs_no_threshold(evaluate):
     epochs = Epochs(3, [pass_at(2, value=4)])
     assert inspect_metrics(evaluate(["1 1 1", "5 5 1"], judge(), epochs=epochs))["mean"] == 0.5
     assert "Remove value=4" in evaluate(["5 5 5"], judge(threshold=4), epochs=epochs, succeed=False).error.message
+
+
+def test_the_samples_behind_a_pass_rate_are_counted(evaluate):
+    metrics = inspect_metrics(evaluate(["1 x x", "5 5 5"], judge(threshold=4), epochs=Epochs(3, "pass_at_2")))
+    assert (metrics["pass_rate"], metrics["pass_rate_n"], metrics["unscored"]) == (1, 1, 2)
 
 
 def test_an_answer_passes_if_it_has_no_hallucination(evaluate):
@@ -139,6 +144,8 @@ def test_an_answer_passes_if_it_has_no_hallucination(evaluate):
         ({"criterion": ["fluency", "preference"]}, "a scorer for each"),
         ({"criterion": "fluency, coherence, correctness"}, "as a list"),
         ({"criterion": "answer relevance"}, "Did you mean 'answer_relevance'"),
+        ({"criterion": "fluency and corectness"}, "as a list"),
+        ({"treshold": 4}, "Did you mean 'threshold'"),
         ({"criterion": [4]}, "a name, a sentence or a dictionary"),
     ],
 )
@@ -157,4 +164,6 @@ def test_a_model_object_is_used_as_it_is_and_its_key_stays_out_of_the_log(evalua
     model = get_model(MODEL, config=GenerateConfig(max_tokens=77), api_key=KEY)
     log = evaluate(["3"], judge(model=model), grader=None, log_format="json")
     assert inspect_metrics(log)["mean"] == 3 and server.requests[-1]["max_tokens"] == 77
+    evaluate(["3"], judge(model=model), grader=MODEL)
+    assert server.requests[-1]["max_tokens"] == 77
     assert KEY not in Path(log.location).read_text("utf-8")

@@ -74,14 +74,14 @@ def test_every_way_to_name_a_file_finds_it(monkeypatch, arguments):
 
 
 def test_a_judged_task_takes_the_preset_beside_its_file(monkeypatch):
-    example = next((ROOT / "examples/lm_eval").glob("*.yaml"))
+    example = ROOT / "examples/lm_eval/questions.yaml"
     path = write("mine/task.yaml", example.read_text("utf-8"))
     write("questions.jsonl", (example.parent / "questions.jsonl").read_text("utf-8"))
     write("mine/judge.yaml", "repeats: 2")
     write("judge.yaml", "repeats: 3")
     monkeypatch.setattr(sys, "argv", ["lm_eval", "--tasks", str(path)])
     config = load_yaml(path) | {"judge": {"model": MODEL, "preset": "judge.yaml"}}
-    assert JudgedTask(config)._judge.settings.repeats == 2
+    assert JudgedTask(config)._scoring.judge.settings.repeats == 2
 
 
 @pytest.mark.parametrize("content", [None, "tasks: 3", "- a list", "a: [", "a: !tag b"])

@@ -77,7 +77,10 @@ def test_new_judged_writes_a_task_that_judges_the_raw_response(run, cli, server)
     assert (metrics["judge,raw"], metrics["exact_match,flexible-extract"]) == (3, 0.5)
     assert "exact_match,raw" not in metrics and "judge,strict-match" not in metrics
     assert results["versions"][TASK] == 3
-    assert sorted(polyjudge.load(save_samples(results, TASK)).verdicts["value"]) == [1, 5]
+    samples = save_samples(results, TASK)
+    for columns in (None, {"response": "raw"}):
+        assert sorted(polyjudge.load(samples, columns=columns).verdicts["value"]) == [1, 5]
+    assert polyjudge.load(samples, columns={"response": "strict-match"}).verdicts.empty
 
 
 @pytest.mark.parametrize(

@@ -42,9 +42,9 @@ def fence(text: str, tag: str, other_tags: Iterable[str] = ()) -> str:
     Args:
         text: The judged text.
         tag: The name of its tags.
-        other_tags: Further tags of the same prompt, which the text might imitate.
+        other_tags: The tags of the prompt's newer texts, such as `context`.
     """
-    pattern = _fence_tags(frozenset((*_FENCE_NAMES, tag, *other_tags)))
+    pattern = _fence_tags(frozenset((*_FENCE_NAMES, *other_tags)))
     taken = {match[1] or "" for match in pattern.finditer(text)}
     if taken:
         number = 1

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+import numpy as np
+
 from polyjudge._records.base import UNKNOWN_LANGUAGE
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.example import TEXT_FIELDS, Example
@@ -68,7 +70,14 @@ def _has(example: Example, name: str) -> bool:
 def _likely_column(example: Example, name: str) -> str | None:
     """Returns the key among an example's unread fields that seems to hold a text."""
     usual_names = _CONTEXT_NAMES if name == "context" else (name,)
-    return next((key for key in usual_names if example.source_fields.get(key)), None)
+    return next((key for key in usual_names if _first_text(example.source_fields.get(key))), None)
+
+
+def _first_text(value: object) -> str:
+    """Returns a text, or the first passage of a list or an array. Anything else gives the empty text."""
+    if isinstance(value, list | tuple | np.ndarray):
+        return str(value[0]).strip() if len(value) else ""
+    return value.strip() if isinstance(value, str) else ""
 
 
 def _check_prompts_can_be_made(judge: ResolvedJudge, items: Sequence[Item]) -> None:
@@ -102,10 +111,9 @@ def _warnings_of_unread_context(judge: ResolvedJudge, items: Sequence[Item], how
         key = _likely_column(example, "context")
         if not key or example.has_text("context") or all(map(judge.is_about_response_alone, item.criteria)):
             continue
-        value = example.source_fields[key]
-        first_passage = value[0] if isinstance(value, list) else value
+        first_passage = _first_text(example.source_fields[key])
         seen = [example.input, *(turn.content for turn in example.conversation), example.text("tool_calls")]
-        if not (isinstance(first_passage, str) and any(first_passage.strip() in text for text in seen)):
+        if not any(first_passage in text for text in seen):
             fix = how_to_give("context", key)
             yield f"The items have the field '{key}', which the judge does not see. {fix}"
             return

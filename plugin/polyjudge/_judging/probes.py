@@ -136,8 +136,10 @@ def _as_pair(question: Question, judge: ResolvedJudge) -> Question | None:
         return None
     if not opponents:
         opponents = ["reference"]
-        responses = example.responses | {"reference": example.reference}
-        question = _with_example(question, responses=responses, reference=None)
+        responses = example.responses | {"reference": (*example.alternatives, example.reference)[0]}
+        own_steps = {question.system: question.shown.text("tool_calls"), "reference": ""}
+        system_texts = {"tool_calls": own_steps} if own_steps[question.system] else {}
+        question = _with_example(question, responses=responses, reference=None, system_texts=system_texts)
     opponent = _random_for(question).choice(opponents)
     return _with_example(question, rubric=None)._replace(criterion=judge.criterion(_PAIR_CRITERION), opponent=opponent)
 

@@ -10,7 +10,7 @@ from polyjudge._records.language_pack import LanguagePack
 from polyjudge._records.signature import digest, signed_fields
 from polyjudge._records.validation import validate
 
-from .sentence_criteria import is_sentence, name_of_sentence
+from .sentence_criteria import is_list_of_names, is_sentence, name_of_sentence
 
 CriterionChoice = str | Mapping[str, object] | Criterion
 """A criterion as a user gives it: by name, as a sentence, as a dictionary of its fields, or whole."""
@@ -71,7 +71,7 @@ class Rubrics:
         if name in self._built_in_scales:
             return Criterion(name=name, **self._built_in_scales[name].model_dump())
         known = {**self._built_in_scales, **self._criteria}
-        if all(part.strip() in known for part in name.split(",")):
+        if is_list_of_names(name, known):
             raise PolyjudgeError(f"Give several criteria as a list, and not as the one text '{name}'.")
         if is_sentence(name):
             return Criterion(name=name_of_sentence(name), description=name.strip())

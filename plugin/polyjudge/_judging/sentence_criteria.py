@@ -1,6 +1,8 @@
 """A plain sentence as a criterion."""
 
+import re
 import unicodedata
+from collections.abc import Collection
 
 from polyjudge._records.signature import digest
 
@@ -12,6 +14,12 @@ _LONGEST_NAME = 32
 def is_sentence(text: str) -> bool:
     """Returns whether a text is a sentence. One or two bare words are more likely a misspelt name."""
     return len(text.split()) >= _FEWEST_WORDS or ends_sentence(text)
+
+
+def is_list_of_names(text: str, known: Collection[str]) -> bool:
+    """Returns whether a text lists criteria, as "fluency, coherence and style" does."""
+    parts = [part.strip() for part in re.split(r"[,;+&]| and ", text)]
+    return len(parts) > 1 and not ends_sentence(text) and any(part in known for part in parts)
 
 
 def ends_sentence(text: str) -> bool:

@@ -34,7 +34,9 @@ VARIABLES = (
 
 @jinja2.pass_context
 def _fence_in_prompt(variables: Any, text: object, tag: str) -> str:
-    return fence(str(text), tag, [field.name for field in TEXT_FIELDS if variables.get(field.name)])
+    return fence(
+        str(text), tag, [field.name for field in TEXT_FIELDS if field.name == tag or variables.get(field.name)]
+    )
 
 
 JINJA = ImmutableSandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)

@@ -31,7 +31,7 @@ def suggest(name: object, known: Iterable[object]) -> str:
     names = [str(candidate) for candidate in known]
     if closest := get_close_matches(str(name), names, n=1, cutoff=0.7):
         return f"Did you mean '{closest[0]}'?"
-    return f"Choose from: {abbreviated(names, 20)}."
+    return f"Choose from: {abbreviated(names, 40)}."
 
 
 def abbreviated(things: Iterable[object], most: int = 5) -> str:

@@ -140,6 +140,10 @@ def _check_texts(study: Study, items: Sequence[Item], chosen: Sequence[Criterion
         log.warning("%s", message)
     for message in check_items(judge, items, _how_to_give):
         log.warning("%s", message)
+    if "metadata" in judge.template.variables and not any(item.example.source_fields for item in items):
+        log.warning(
+            "The template reads `metadata`, and the items have none. A saved study keeps none: rate its source."
+        )
     with_input = [name for name, known in built_in.items() if known and "input" in known.uses]
     if with_input and not any(item.example.input or item.example.conversation for item in items):
         log.warning("The items have no input, so the judge rates %s without it.", abbreviated(with_input))

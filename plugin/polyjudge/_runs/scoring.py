@@ -11,6 +11,7 @@ from polyjudge._judging.plan import Item
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError, suggest
+from polyjudge._records.judge import Generation, Judge
 from polyjudge._records.rating import Rating
 from polyjudge._records.validation import validate
 from polyjudge._sources.samples import TEXT_KEYS, SampleFields
@@ -52,6 +53,9 @@ class Scoring:
             settings: `criterion`, `threshold`, the fields of `SampleFields`, and the judge's settings.
             place: Where the user wrote them, for error messages.
         """
+        known = ["criterion", "threshold", *SampleFields.model_fields, *Judge.model_fields, *Generation.model_fields]
+        if unknown := [key for key in settings if key not in known]:
+            raise PolyjudgeError(f"{place}: {unknown[0]}: unknown key. {suggest(unknown[0], known)}")
         judge_settings = dict(settings)
         choice, threshold = judge_settings.pop("criterion", None), judge_settings.pop("threshold", None)
         keys = {key: judge_settings.pop(key) for key in SampleFields.model_fields if key in judge_settings}
@@ -75,7 +79,15 @@ class Scoring:
 
     def check(self, items: Sequence[Item]) -> list[str]:
         """Raises an error if a sample lacks what a criterion needs, and returns the warnings for the others."""
-        return check_items(self.judge, items, _how_to_give)
+        return check_items(self.judge, items, self._how_to_give)
+
+    def _how_to_give(self, field: str, name: str) -> str:
+        setting = f"{field}_key"
+        if setting not in TEXT_KEYS:
+            return "Put it in the sample's input."
+        if key := getattr(self.fields, setting):
+            return f"Its field '{key}' is empty. If nothing was found, write a text there that says so."
+        return f'Name that field with {setting}="{name}".'
 
     def grades(self, grader: Grader, item: Item, ratings: Sequence[Rating]) -> list[Grade]:
         """Returns an item's grade on each criterion, from all that `Grader.rate` gave for it."""
@@ -86,12 +98,6 @@ class Scoring:
                 grade = replace(grade, passed=threshold.is_met_by(grade.score))
             grades.append(grade)
         return grades
-
-
-def _how_to_give(field: str, name: str) -> str:
-    if f"{field}_key" in TEXT_KEYS:
-        return f'Give it in a field of the samples, and name that field, as in {field}_key="{name}".'
-    return "Put it in the sample's input."
 
 
 def lower_is_better(criterion: Criterion, judge: ResolvedJudge) -> bool:

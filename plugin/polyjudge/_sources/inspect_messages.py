@@ -3,26 +3,35 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from inspect_ai.model import ChatMessage, ChatMessageAssistant, ChatMessageTool, ContentImage, ContentToolUse
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageAssistant,
+    ChatMessageTool,
+    ChatMessageUser,
+    ContentImage,
+    ContentToolUse,
+)
 
 Messages = list[dict[str, Any]]
 """Chat messages in OpenAI's form."""
 
+# How the messages begin with which Inspect's agents urge a model on.
+_NUDGES = ("Please proceed to the next step using your best judgement.", "Your submission was incorrect.")
+
 
 def prompt_and_steps(messages: Sequence[ChatMessage], answer: str) -> tuple[Messages, Messages]:
-    """Returns the messages that the model was given, and those of its work with tools before its answer.
+    """Returns the messages up to the user's last request, and those of the model's work with tools after it.
 
-    A model that used no tool has no steps: all the messages before its last one are then the prompt.
+    A model that used no tool since has no steps, and all the messages before its last one are the prompt.
     """
-    own = [index for index, message in enumerate(messages) if _is_own(message)]
-    if not any(_used_tools(messages[index]) for index in own):
+    requests = [index for index, message in enumerate(messages) if _is_request(message)]
+    start = requests[-1] + 1 if requests else 0
+    if not any(map(_used_tools, messages[start:])):
         return _plain(_before_last_answer(messages)), []
-    # An agent's loop may add messages in the user's name, so the request is what came before the model first wrote.
-    start = own[0]
     steps = _plain(messages[start:])
-    last = next(step for step in reversed(steps) if step["role"] == "assistant")
-    if last["content"].strip() == answer.strip():  # The judge sees it as the response.
-        last["content"] = ""
+    last = steps[-1]
+    if last["role"] == "assistant" and not last.get("tool_calls") and last["content"].strip() == answer.strip():
+        steps.pop()  # The judge sees it as the response.
     return _plain(messages[:start]), steps
 
 
@@ -35,11 +44,11 @@ def images_before_answer(messages: Sequence[ChatMessage]) -> list[str]:
     return images
 
 
-def _is_own(message: ChatMessage) -> bool:
-    """Returns whether the evaluated model wrote a message. A solver's few-shot answer has no source."""
-    if not isinstance(message, ChatMessageAssistant):
+def _is_request(message: ChatMessage) -> bool:
+    """Returns whether a message is the user's, and not one that Inspect sends in the user's name."""
+    if not isinstance(message, ChatMessageUser) or message.tool_call_id:  # A tool's images come so.
         return False
-    return message.source == "generate" or (message.source != "input" and _used_tools(message))
+    return not message.text.strip().startswith(_NUDGES)
 
 
 def _used_tools(message: ChatMessage) -> bool:

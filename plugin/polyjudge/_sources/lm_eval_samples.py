@@ -60,23 +60,27 @@ def read_samples(path: Path, columns: Mapping[str, str]) -> tuple[list[Study], l
         columns: The fields of the documents that hold texts, and under `response` a filter's name or `raw`.
     """
     rows = list(read_rows(path))
-    # lm-eval logs every document once for each filter. The first filter that was judged counts.
-    if judged := [row for row in rows if _embedded_record(row)]:
+    choices, choice = [RAW, *dict.fromkeys(str(row.get("filter")) for row in rows)], columns.get("response")
+    # lm-eval logs every document once for each filter. By default, the first filter that was judged counts.
+    judged = [row for row in rows if _embedded_record(row)]
+    if choice in choices:
+        names = (RAW, "none") if choice == RAW else (choice,)  # `none` is lm-eval's filter that changes nothing
+        judged = [row for row in judged if row.get("filter") in names]
+    if judged := [row for row in judged if row.get("filter") == judged[0].get("filter")]:
         records = []
         for row in judged:
-            if row.get("filter") == judged[0].get("filter"):
-                record = _embedded_record(row)
-                records.append(record if record["provenance"] else with_sample_fields(record, row["doc"], columns))
-        return studies_from_records(records), []  # Verdicts belong to the responses that they were given on.
+            record = _embedded_record(row)
+            records.append(record if record["provenance"] else with_sample_fields(record, row["doc"], columns))
+        return studies_from_records(records), choices
 
-    samples = _with_chosen_responses(rows, columns.get("response"), path)
+    samples = _with_chosen_responses(rows, choice, path)
     system = path.resolve().parent.name.replace("__", "/")  # lm-eval names the folder after the model.
     ids = {document_id(sample["doc"], sample["doc_id"]) for sample in samples}
     ids_are_unique = len(ids) == len(samples)
     records = [
         with_sample_fields(_unjudged_record(row, system, ids_are_unique), row["doc"], columns) for row in samples
     ]
-    return studies_from_records(records), [RAW, *dict.fromkeys(str(row.get("filter")) for row in rows)]
+    return studies_from_records(records), choices
 
 
 def _embedded_record(sample: Row) -> LogRecord:

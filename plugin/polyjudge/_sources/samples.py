@@ -24,6 +24,8 @@ from polyjudge._records.validation import validate
 # Every sample has these two texts: its messages hold the input, and its target is the reference.
 _SUPPLIED_BY_EVERY_SAMPLE = ("input", "reference")
 
+_SHORTEST_PASSAGE = 20  # characters. A shorter text may be in a prompt by chance.
+
 TEXT_KEYS = {f"{field.name}_key": field for field in TEXT_FIELDS if field.name not in _SUPPLIED_BY_EVERY_SAMPLE}
 """The settings that say where a sample keeps a text, such as `incorrect_key`, with that text's field."""
 
@@ -105,8 +107,8 @@ def sample_example(
     texts = text_fields({"input": prompt, "reference": target, "tool_calls": list(steps)})
     texts |= _texts_in_metadata(fields, metadata, place)
     texts = {name: text for name, text in texts.items() if text}
-    if isinstance(unwrapped, str) and _has_pasted_context(texts, unwrapped):
-        texts["input"] = cells.text(unwrapped)  # The judge sees the passages once, as in a meta-evaluation.
+    if isinstance(unwrapped, str) and "context" in texts and "input" in texts:
+        texts["input"] = _without_pasted_context(texts["input"], texts["context"], cells.text(unwrapped))
     if fields.opponent_key:
         responses[fields.opponent_key] = cells.text(_required(metadata, fields.opponent_key, place))
     elif pairwise:
@@ -135,12 +137,15 @@ def sample_example(
     return validate(Example, example_fields, place)
 
 
-def _has_pasted_context(texts: Mapping[str, Any], question: str) -> bool:
-    """Returns whether a solver has made the input from the sample's question and its context."""
-    if "context" not in texts or not question.strip():
-        return False
-    prompt, first_line = texts.get("input", ""), texts["context"].splitlines()[0]
-    return question.strip() in prompt and first_line in prompt and first_line not in question
+def _without_pasted_context(prompt: str, context: str, question: str) -> str:
+    """Returns a prompt without the passages that a solver put into it, so that the judge sees them once."""
+    shortened = prompt
+    for passage in context.split("\n\n"):
+        if len(passage) >= _SHORTEST_PASSAGE and passage not in question:
+            shortened = shortened.replace(passage, "…")
+    # If the solver added no words of its own, the input is that of a meta-evaluation.
+    is_only_question = question in shortened and not any(map(str.isalpha, shortened.replace(question, "", 1)))
+    return question if is_only_question and shortened != prompt else shortened
 
 
 def _language(fields: SampleFields, metadata: Mapping[str, Any], place: str) -> str:

@@ -52,7 +52,9 @@ def write_report(study: Study, sources: Sequence[str], output: Path, *, named: C
     if output.suffix.lower() not in (".html", ".htm"):
         raise PolyjudgeError(f"A report is one HTML file. End '{output}' in .html.")
     if study.ratings.empty:
-        raise PolyjudgeError("The source has no ratings. Name their columns with --human and --judge, or run `rate`.")
+        raise PolyjudgeError(
+            "The source has no ratings. Name the raters' columns, as with --human and --judge, or run `rate`."
+        )
     analyses: list[Analysis] = []
     votes: list[Vote] = []
     for path in map(Path, sources):

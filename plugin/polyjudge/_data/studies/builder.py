@@ -1,7 +1,7 @@
 """Gathers a study row by row, and refuses rows that contradict each other."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from polyjudge._data.sheets import cells
@@ -14,6 +14,7 @@ from polyjudge._records.task_spec import Provenance
 from polyjudge._records.validation import validate
 
 from .system_texts import SYSTEM_FIELDS, stored_system_texts
+from .text_cells import EmptyList
 
 ExampleKey = tuple[str, str]
 """An example's id and language."""
@@ -64,7 +65,7 @@ class StudyBuilder:
         self._first_places.setdefault(key, place)
         for name, value in fields.items():
             if name in _SYSTEM_FIELD_NAMES and responses:
-                if value:
+                if value or isinstance(value, EmptyList):
                     self._add_system_text(place, key, name, dict.fromkeys(responses, value))
             elif name == "source_fields":
                 known_fields[name] = common_fields(known_fields.get(name, {}), value)
@@ -157,9 +158,19 @@ class StudyBuilder:
             if value or name in KEPT_WHEN_EMPTY:
                 fields[name] = value
         if texts := self._system_texts.get(key):
-            blanks = dict.fromkeys(self._fields_by_example[key]["responses"], "")
-            fields |= stored_system_texts({name: blanks | by_system for name, by_system in texts.items()})
+            fields |= stored_system_texts(_for_all_systems(texts, self._fields_by_example[key]["responses"]))
         return validate(Example, fields, self._first_places[key])
+
+
+def _for_all_systems(texts: Mapping[str, Mapping[str, str]], systems: Iterable[str]) -> dict[str, dict[str, str]]:
+    """Returns the texts with one for each system whose cell was blank. Like the input, a context may stand once."""
+    filled = {}
+    for field in SYSTEM_FIELDS:
+        written = {system: str(text) for system, text in texts.get(field.name, {}).items()}
+        distinct = set(written.values())
+        for_blanks = distinct.pop() if len(distinct) == 1 and not field.part_of_response else ""
+        filled[field.name] = dict.fromkeys(systems, for_blanks) | written
+    return filled
 
 
 def common_fields(first: Mapping[str, Any], second: Mapping[str, Any]) -> dict[str, Any]:

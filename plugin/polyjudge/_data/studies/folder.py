@@ -181,6 +181,12 @@ def _warn_of_unseen_texts(saved: Study, merged: Study, folder: Path) -> None:
     asked = ratings[(ratings["source"] == JUDGE) & (ratings["signature"] != "")]
     judged_keys = set(zip(asked["example"], asked["language"], strict=True))
     judged_examples = [example for example in saved.examples if example.key in judged_keys]
+    if any(merged.by_key[example.key].alternatives and not example.alternatives for example in judged_examples):
+        log.warning(
+            "The saved verdicts in %s were given with several references as one text. They are kept, but new "
+            "prompts show those as alternatives. To judge all items so, write to a new folder.",
+            folder,
+        )
     for field in TEXT_FIELDS:
         lacking = [example.key for example in judged_examples if not example.has_text(field.name)]
         gained_count = sum(1 for key in lacking if merged.by_key[key].has_text(field.name))

@@ -109,10 +109,12 @@ def _join(first: Example, second: Example) -> Example:
 
 def _joined_texts(first: Example, second: Example, name: str) -> dict[str, str]:
     """Returns each system's text in a field, from the source that has one."""
-    texts = dict(texts_by_system(second, name))
-    for system, text in texts_by_system(first, name).items():
-        texts[system] = text or texts.get(system, "")
-    return texts
+    # A source without responses, such as a sheet of labels, describes the item for all systems.
+    for_all = next((example.text(name) for example in (first, second) if not example.responses), "")
+    first_texts, second_texts = texts_by_system(first, name), texts_by_system(second, name)
+    return {
+        system: first_texts.get(system) or second_texts.get(system) or for_all for system in first_texts | second_texts
+    }
 
 
 def _check_same_item(first: Example, second: Example) -> None:

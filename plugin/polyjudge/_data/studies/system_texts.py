@@ -23,8 +23,6 @@ def stored_system_texts(texts: Mapping[str, Mapping[str, str]]) -> dict[str, Any
     for field in SYSTEM_FIELDS:
         by_system = texts.get(field.name, {})
         distinct = set(by_system.values())
-        if not field.part_of_response:
-            distinct.discard("")  # like the input, a shared context may be written only once
         if len(distinct) > 1:
             fields[field.name] = None
             fields["system_texts"][field.name] = dict(by_system)

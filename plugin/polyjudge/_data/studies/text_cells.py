@@ -1,6 +1,7 @@
 """Turns the cells of a row, or the fields of a sample, into the texts of an example."""
 
 import ast
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,14 @@ import numpy as np
 from polyjudge._data.sheets import cells
 
 from .messages import are_chat_messages, message_fields, steps_text
+
+# A text as Python prints it, and a list of them. NumPy's arrays have no commas.
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_QUOTED_LIST = re.compile(rf"\[\s*+(?:(?:{_QUOTED.pattern})\s*+,?\s*+)*+\]")
+
+
+class EmptyList(str):
+    """The empty text of a cell that lists no passage. Unlike a blank cell, it does not mean "as in other rows"."""
 
 
 def text_fields(cell_by_name: Mapping[str, object]) -> dict[str, Any]:
@@ -35,7 +44,7 @@ def _context(cell: object) -> str:
     passages = as_list(cell)
     if passages is None:
         return cells.text(cell)
-    return "\n\n".join(filter(None, map(cells.text, passages)))
+    return "\n\n".join(filter(None, map(cells.text, passages))) or EmptyList()
 
 
 def _reference_fields(cell: object) -> dict[str, Any]:
@@ -53,7 +62,9 @@ def as_list(cell: object) -> list[Any] | None:
     parsed = cells.parsed_if_json(cell)
     if isinstance(parsed, str):
         try:
-            parsed = ast.literal_eval(cell.strip())
+            # Python would join two texts that have no comma between them.
+            is_quoted_list = _QUOTED_LIST.fullmatch(cell.strip())
+            parsed = ast.literal_eval(f"[{','.join(_QUOTED.findall(cell))}]" if is_quoted_list else cell.strip())
         except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return None
     # A list of numbers, such as the mark "[1]", is a text.

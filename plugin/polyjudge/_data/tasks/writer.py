@@ -219,7 +219,7 @@ def _label_cell(rating: Rating, study: Study) -> object:
     return "tie"
 
 
-def _system_cells(example: Example, key: _RowKey) -> dict[str, str]:
+def _system_cells(example: Example, key: _RowKey) -> dict[str, object]:
     """Returns the cells that a row's system does not take from the item's first row."""
     if key.opponent and example.system_texts:
         raise PolyjudgeError(
@@ -228,7 +228,8 @@ def _system_cells(example: Example, key: _RowKey) -> dict[str, str]:
         )
     own = example.shown_with(key.system)
     names = [field.name for field in TEXT_FIELDS if field.part_of_response or field.name in example.system_texts]
-    return {name: own.text(name) for name in names if own.text(name)}
+    # An empty list says that this system has none, where a blank cell would take another system's.
+    return {name: own.text(name) or [] for name in names if example.has_text(name)}
 
 
 def _example_cells(example: Example) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Stops an eval whose reducer of epochs would count scores as passes by a wrong rule."""
 
-import logging
+import warnings
 from collections.abc import Sequence
 
 from inspect_ai._util.registry import registry_params, registry_unqualified_name
@@ -12,8 +12,6 @@ from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._runs.grades import Grade
 from polyjudge._runs.scoring import Scoring, lower_is_better
-
-log = logging.getLogger("polyjudge")
 
 # These count an epoch as a pass if its value is at least their argument `value`, which is 1 by default.
 _COUNTING_PASSES = ("pass_at", "pass_k", "at_least")
@@ -48,7 +46,8 @@ def warn_of_late_reducers(grades: Sequence[Grade]) -> None:
     for reducer in local_of_caller("score_async", "reducers") or ():
         name = registry_unqualified_name(reducer)
         if criterion.graded and name.startswith(_COUNTING_PASSES) and "value" not in registry_params(reducer):
-            log.warning("Do not use this result. %s", _no_threshold(name, criterion))
+            # Inspect's display may hide a logged warning.
+            warnings.warn(f"Do not use this result. {_no_threshold(name, criterion)}", stacklevel=1)
 
 
 def _no_threshold(reducer: str, criterion: Criterion) -> str:

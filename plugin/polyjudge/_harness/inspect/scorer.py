@@ -139,5 +139,6 @@ def _grader_models(judge: ResolvedJudge) -> tuple[Model, ...]:
             "The judge has no model, and the evaluated one must not grade itself by accident. Set the grader "
             "role: --model-role grader=openai/gpt-4o, or model_roles={'grader': ...} in Python."
         )
-    given = zip_longest(named, judge.model_objects)
-    return in_role or tuple(model or get_model(name, role="grader") for name, model in given)
+    # A model object has settings of its own, so it goes before a role's model of the same name.
+    choices = zip_longest(named, judge.model_objects, in_role)
+    return tuple(given or of_role or get_model(name, role="grader") for name, given, of_role in choices)

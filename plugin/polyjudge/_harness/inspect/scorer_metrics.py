@@ -28,8 +28,11 @@ def criterion_metrics(scores: list[SampleScore], criterion: str | None, *, has_t
         criterion: The criterion, if the scorer has a list of them.
         has_threshold: Whether the values are passes and not scores.
     """
-    names = ("pass_rate", "pass_rate_stderr") if has_threshold else ("mean", "stderr")
-    return _named(criterion, _means(_reduced_values(scores, criterion), *names))
+    values = _reduced_values(scores, criterion)
+    if not has_threshold:
+        return _named(criterion, _means(values, "mean", "stderr"))
+    # `pass_at` gives no value for a sample with too few scored epochs, and `scored` counts epochs.
+    return _named(criterion, _means(values, "pass_rate", "pass_rate_stderr") | {"pass_rate_n": len(values)})
 
 
 def coverage_metrics(

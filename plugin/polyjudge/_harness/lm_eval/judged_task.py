@@ -211,6 +211,8 @@ class JudgedTask(ConfigurableTask):
         if not self._is_judging:
             return {"bypass": 0}  # the metric that lm-eval puts in place of all others
         filter_name = local_of_caller("evaluate", "filter_key")  # lm-eval does not say whose results these are
+        if filter_name is None and self._judged_filter:
+            raise PolyjudgeError("The task cannot see which filter is being scored. Run it through lm_eval.evaluate.")
         metrics = {}
         is_added_filter = filter_name == RAW and RAW not in [entry["name"] for entry in self.config.filter_list or ()]
         if (self.config.metric_list or self.config.process_results) and not is_added_filter:
