@@ -16,7 +16,11 @@ _RESPONSE_FIELDS = ("system", "opponent", "response", "response_b")
 FIXED_FIELDS = (*RATING_FIELDS, *_ITEM_FIELDS, *_RESPONSE_FIELDS)
 """What a column can hold, apart from the `TEXT_FIELDS`."""
 
-_COLUMN_NAMES = {"item": ("item", "id", "item_id", "item id"), "images": ("images", "image")}
+_COLUMN_NAMES = {
+    "item": ("item", "id", "item_id", "item id"),
+    "images": ("images", "image"),
+    "tool_calls": ("tool_calls", "tool calls"),
+}
 _FIELD_BY_OTHER_NAME = {"id": "item", "image": "images"}
 
 

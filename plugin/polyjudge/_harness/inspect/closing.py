@@ -8,26 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from inspect_ai.util import display_type
-from rich import get_console
 
 from polyjudge._harness.callers import local_of_caller
 from polyjudge._harness.process import is_command, print_last
 from polyjudge._runs.closing import FinishedTask, closing_text
 
-# The longest name of a metric with its value, and the gap to the next column.
-_COLUMN_WIDTH = 46
-
 # By task and judge: the newest run, and its log. One command may run several models.
 _finished: dict[Hashable, tuple[FinishedTask, str]] = {}
-
-
-def keep_metric_names_whole() -> None:
-    """Has Inspect print only as many members side by side as fit. It would cut the names of their metrics."""
-    fitting = max(1, get_console().width // _COLUMN_WIDTH)
-    with suppress(ImportError, AttributeError):  # This is private to Inspect, and not worth a failed run.
-        from inspect_ai._display.core import results
-
-        results.SCORES_PER_ROW = min(results.SCORES_PER_ROW, fitting)
 
 
 def end_with_scorecard(finished: list[FinishedTask]) -> None:

@@ -25,6 +25,7 @@ from polyjudge._runs.grades import Grade, explanation, stored_grades
 from polyjudge._runs.scoring import Scoring
 from polyjudge._sources.inspect_logs import example_from_sample
 
+from .display import keep_metric_names_whole
 from .reducers import check_reducers
 from .running_eval import running_eval
 
@@ -47,6 +48,8 @@ class JudgeScorer:
         self._name = name
         self._metrics = metrics
         self._absences = FirstAbsences()
+        if scoring.names_criteria:
+            keep_metric_names_whole()
         # One scorer can serve several evals.
         self._graders: dict[Hashable, Grader] = {}
         self._warnings: set[tuple[Grader, str]] = set()

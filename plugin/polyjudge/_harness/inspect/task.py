@@ -27,7 +27,8 @@ from polyjudge._runs.meta_task import MetaTask
 from polyjudge._runs.task_metrics import measure
 from polyjudge._sources.inspect_logs import records_in_scores
 
-from .closing import end_with_scorecard, keep_metric_names_whole
+from .closing import end_with_scorecard
+from .display import keep_metric_names_whole
 from .running_eval import final_records, running_eval
 from .unanswered import fail_if_no_call_was_answered
 
