@@ -118,7 +118,28 @@ def polyjudge_scorer(items: Items) -> int:
     return score_in_inspect(items, judge())
 
 
+def bare_aiohttp(items: Items) -> int:
+    """Does the least that any client can: it sends each item, and reads the reply's text."""
+    import aiohttp
+
+    async def send_all() -> int:
+        waiting, replies = iter(items), []
+        async with aiohttp.ClientSession() as session:
+
+            async def send_one_by_one() -> None:
+                for item in waiting:
+                    body = {"model": "judge", "messages": [{"role": "user", "content": str(item)}]}
+                    async with session.post(f"{os.environ['LOCAL_BASE_URL']}/chat/completions", json=body) as response:
+                        replies.append((await response.json())["choices"][0]["message"]["content"])
+
+            await asyncio.gather(*(send_one_by_one() for _ in range(CONCURRENCY)))
+        return len(replies)
+
+    return asyncio.run(send_all())
+
+
 CLIENTS = {
+    "bare_aiohttp": bare_aiohttp,
     "prometheus_eval": prometheus_eval,
     "deepeval": deepeval,
     "model_graded_qa": model_graded_qa,

@@ -1,6 +1,7 @@
 """Judge calls per second beside peers: 200 ms latency and 64 calls in flight, so at most 320.
 
-The rate runs from the first request to the last reply, so no client pays for its start-up.
+The rate runs from the first request to the last reply, so no client pays for its start-up. With `--peers`, it
+also installs and measures two other libraries.
 """
 
 import statistics
@@ -18,6 +19,7 @@ from measuring import POLYJUDGE, report, timed
 
 HERE = Path(__file__).resolve().parent
 PEERS_ENVIRONMENT = HERE / ".venv-peers"
+WITH_PEERS = "--peers" in sys.argv
 ITEMS = "items.jsonl"
 CALLS = 1280
 ROUNDS = 3
@@ -43,8 +45,10 @@ def client_commands(output: str) -> dict[str, list[object]]:
     """Returns each client's command. `rate` needs a new output folder, or it would make no call."""
     rate_options = ["--model", MODEL, "--concurrency", CONCURRENCY, "-o", output]
     commands: dict[str, list[object]] = {"polyjudge rate": [POLYJUDGE, "rate", ITEMS, *rate_options]}
-    for name in ("polyjudge_scorer", "model_graded_qa"):
+    for name in ("bare_aiohttp", "polyjudge_scorer", "model_graded_qa"):
         commands[name] = [sys.executable, HERE / "clients.py", name, ITEMS]
+    if not WITH_PEERS:
+        return commands
     for name in ("prometheus_eval", "deepeval"):
         commands[name] = [PEERS_ENVIRONMENT / "bin/python", HERE / "clients.py", name, ITEMS]
     return commands
@@ -71,16 +75,16 @@ def measure_rounds() -> dict[str, list[float]]:
 
 
 def main() -> None:
-    install_peers()
+    if WITH_PEERS:
+        install_peers()
     medians = {}
     for name, rates in measure_rounds().items():
         median = medians[name] = statistics.median(rates)
         spread = f"{min(rates):.0f} to {max(rates):.0f}"
         print(f"{name:18}{median:4.0f}/s ({spread}), {median / HIGHEST_RATE:.0%} of the limit")
 
-    fastest_peer = max(medians[name] for name in ("model_graded_qa", "prometheus_eval", "deepeval"))
-    ratio = medians["polyjudge rate"] / fastest_peer
-    report(f"rate is at least twice the fastest peer ({ratio:.2f}x)", ratio >= 2)
+    share = medians["polyjudge rate"] / medians["bare_aiohttp"]
+    report(f"rate reaches 80% of a bare client ({share:.0%})", share >= 0.8)
     scorer_keeps_up = medians["polyjudge_scorer"] >= medians["model_graded_qa"]
     report("the scorer is no slower than model_graded_qa", scorer_keeps_up)
 

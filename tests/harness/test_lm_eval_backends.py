@@ -1,7 +1,5 @@
 """What lm-eval's stock API backends send for a judge."""
 
-import math
-
 import pytest
 from PIL import Image
 
@@ -43,11 +41,7 @@ def completions(hosted, paths):
     def reply(prompt, body):
         (ids,) = prompt if isinstance(prompt[0], list) else [prompt]
         text = tokenizer.decode(ids)
-        choice = {"index": 0, "finish_reason": "stop", "text": echo(text)}
-        if body.get("echo"):
-            share = 0.6 if text[-1] == echo(text)[-1] else 1e-9
-            choice["logprobs"] = {"token_logprobs": [None, *[0.0] * (len(ids) - 2), math.log(share), -9.0]}
-        return Raw(200, {"choices": [choice]})
+        return Raw(200, {"choices": [{"index": 0, "finish_reason": "stop", "text": echo(text)}]})
 
     hosted.reply = reply
     arguments = {"model": "smol", "base_url": f"{hosted.url}/completions", "tokenizer": SMALL_MODEL}
@@ -58,9 +52,9 @@ def test_local_completions_generates(completions):
     assert completions().values == ALL
 
 
-def test_local_completions_scores_the_choices(completions):
+def test_completions_without_probabilities_name_the_backend_to_use(completions):
     outcome = completions(mode="probability")
-    assert outcome.values == pytest.approx(ALL) and list(outcome.verdicts["mass"]) == pytest.approx([0.6] * 4)
+    assert outcome.code == 2 and "local-chat-completions" in outcome.stop
 
 
 def test_gguf_with_a_chat_template_names_the_backend_to_use(hosted, paths):

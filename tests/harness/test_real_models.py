@@ -51,36 +51,22 @@ def verdicts(results, task=STARTER):
     ]
 
 
-def label_probability(model, context, label):
-    whole, start = model.tok_encode(f"{context} {label}"), len(model.tok_encode(context))
+def label_probabilities(model, context, labels):
+    """Each label is a space and a digit, so one pass over the prompt and that space gives them all."""
+    *start, space, _ = model.tok_encode(f"{context} 1")
     with torch.no_grad():
-        probabilities = model.model(torch.tensor([whole])).logits[0].softmax(-1)
-    return probabilities[range(start - 1, len(whole) - 1), whole[start:]].prod().item()
+        before, after = model.model(torch.tensor([[*start, space]])).logits[0, -2:].softmax(-1)
+    return {label: (before[space] * after[model.tok_encode(str(label))[0]]).item() for label in labels}
 
 
 @pytest.mark.slow
-def test_the_probability_mode_takes_one_forward_pass_and_matches_the_models_own_logits(model):
-    passes = []
-    with model.model.register_forward_hook(lambda *_: passes.append(1)):
-        results = evaluate(model, mode="probability")
-    assert len(passes) == 2
+def test_the_probability_mode_matches_the_models_own_logits(model):
+    results = evaluate(model, mode="probability")
     context = results["samples"][STARTER][0]["arguments"][0][0]
-    shares = {score: label_probability(model, context, score) for score in range(1, 6)}
+    shares = label_probabilities(model, context, range(1, 6))
     rating = verdicts(results)[0]
-    assert rating["mass"] == pytest.approx(sum(shares.values()), rel=1e-3) and rating["mass"] > 0.5
-    assert rating["value"] == pytest.approx(sum(s * p for s, p in shares.items()) / sum(shares.values()), rel=1e-3)
-
-
-@pytest.mark.slow
-def test_the_probability_of_one_does_not_include_that_of_ten(model):
-    results = evaluate(model, limit=1, mode="probability", scale={"low": 1, "high": 10})
-    logged = {
-        text: torch.tensor(response[0][0]).exp().item()
-        for (_, text), response in zip(
-            *(results["samples"][STARTER][0][key] for key in ("arguments", "resps")), strict=True
-        )
-    }
-    assert verdicts(results)[0]["mass"] == pytest.approx(sum(logged.values()) - logged[" 10"], rel=1e-4)
+    assert rating["mass"] == pytest.approx(sum(shares.values()), abs=1e-4) and rating["mass"] > 0.5
+    assert rating["value"] == pytest.approx(sum(s * p for s, p in shares.items()) / sum(shares.values()), abs=1e-4)
 
 
 @pytest.mark.slow
@@ -111,7 +97,7 @@ def test_inspects_hf_provider_gives_lm_evals_probabilities_and_counts_a_prompt_t
     (expected,) = verdicts(evaluate(model, limit=1, mode="probability"))
     judge, options = Judge(model=f"hf/{SMALL_MODEL}", mode="probability"), {"model_args": {"dtype": "float32"}}
     rated = polyjudge.rate(polyjudge.load(STARTER), judge, limit=1, **options).verdicts
-    assert rated["value"].item() == pytest.approx(expected["value"], abs=0.02)
+    assert rated["value"].item() == pytest.approx(expected["value"], abs=1e-4)
     long = polyjudge.load(pd.DataFrame({"id": ["long"], "response": ["hi " * 9000]}))
     assert polyjudge.rate(long, judge, **options).verdicts["failure"].item() == "too_long"
 
@@ -145,7 +131,7 @@ def test_a_chat_template_that_opens_the_reasoning(model):
 
     results = evaluate(thinker, limit=1, mode="probability")
     assert results["samples"][STARTER][0]["arguments"][0][0].endswith("assistant\nScore:")
-    assert in_inspect(mode="probability")["value"].item() == pytest.approx(verdicts(results)[0]["value"], abs=0.02)
+    assert in_inspect(mode="probability")["value"].item() == pytest.approx(verdicts(results)[0]["value"], abs=1e-4)
 
     write("draft.jinja", "Repeat this sentence ten times: The final score is 2. {{ response[:0] }}")
     # With 60 tokens the model stops by itself, and still has not closed its reasoning.

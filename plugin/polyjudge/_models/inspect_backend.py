@@ -2,11 +2,11 @@
 
 import copy
 import math
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import replace
-from typing import Any, Literal, get_args
+from typing import Any
 
-import dotenv
 from anyio import Semaphore
 from inspect_ai.model import (
     ChatMessage,
@@ -26,7 +26,7 @@ from inspect_ai.util import JSONSchema, LimitExceededError
 
 from polyjudge._data.images import data_uri
 from polyjudge._records.connection import Connection
-from polyjudge._records.errors import PolyjudgeError, suggest
+from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Generation
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import ModelIdentity, Prompt, Reply
@@ -36,15 +36,15 @@ from .chat_reply import completed
 from .deadlines import Deadlines
 from .inspect_faults import failed_reply, plain_message
 from .inspect_local import LocalModel, is_local
-from .inspect_replies import SENT_KEY, reply_from, settings_left_out
+from .inspect_replies import SENT_KEY, output_with_probabilities, reply_from, settings_left_out
 from .local_servers import LocalServer
 from .model_name import model_name
 from .pace import Pace
 from .retrying import DEFAULT_RETRIES, RetryingBackend
+from .room import check_reasoning_effort
 from .secrets import Secrets
 
 _MOST_IN_EVAL = 100  # calls at once where the eval sets no limit, as in Inspect
-_Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 # The settings of an Inspect model that change its replies, and that a judge has no setting for.
 _WRAPPING_SETTINGS = frozenset(
     {
@@ -61,8 +61,7 @@ _WRAPPING_SETTINGS = frozenset(
 
 
 def open_model(name: str, arguments: Mapping[str, Any]) -> Model:
-    """Returns a model that the caller must close, with keys from the environment or a `.env` file as in Inspect."""
-    dotenv.load_dotenv(dotenv.find_dotenv(usecwd=True))
+    """Returns a model that the caller must close."""
     try:
         return get_model(name, memoize=False, **arguments)
     except Exception as error:  # each provider has its own kinds
@@ -89,17 +88,33 @@ def backend_in_eval(model: Model, connection: Connection) -> Backend:
     return RetryingBackend(backend, connection, pace, harness_retries=model.config.max_retries)
 
 
-def backend_outside_eval(model: Model, connection: Connection, slots: Semaphore) -> Backend:
-    """Returns a paced backend that calls the provider directly, which halves the processor time per call.
+@asynccontextmanager
+async def open_inspect_backend(
+    name: str, given: Model | None, connection: Connection, slots: Semaphore, *, for_choices: bool
+) -> AsyncIterator[Backend]:
+    """Opens a paced backend that calls the provider directly, which halves the processor time per call.
 
     Args:
-        model: The model.
+        name: The model's name.
+        given: The user's own object for that model, if there is one. It is left open.
         connection: How the calls are made.
         slots: Limits the calls in flight. The members of a jury share it.
+        for_choices: Whether all prompts will ask for the probabilities of choices.
     """
-    pace = Pace(None if is_local(model.api) else connection.concurrency, connection.rpm, slots)
-    backend = InspectBackend(model, timeout=connection.timeout, concurrency=connection.concurrency, in_eval=False)
-    return RetryingBackend(backend, connection, pace)
+    opening: AbstractAsyncContextManager[Model]
+    if given is None:
+        opening = open_model(name, connection.model_args)
+    elif connection.model_args:
+        raise PolyjudgeError("model_args cannot change a model object. Give them to Inspect's get_model.")
+    else:
+        opening = with_own_client(given) if hasattr(given.api, "client") else nullcontext(given)
+    async with opening as model:
+        backend = InspectBackend(model, timeout=connection.timeout, concurrency=connection.concurrency, in_eval=False)
+        if for_choices and backend.weights:
+            yield backend.weights
+        else:
+            pace = Pace(None if is_local(model.api) else connection.concurrency, connection.rpm, slots)
+            yield RetryingBackend(backend, connection, pace)
 
 
 class _CallFailedError(Exception):
@@ -144,7 +159,9 @@ class InspectBackend(CallBackend):
         # The eval may use the same model for something else, so only copies are changed.
         self._model = copy.copy(model)
         self._model.config = model.config.model_copy(update={"temperature": None})  # each call states its own
-        self._local = LocalModel(model.api) if is_local(model.api) else None
+        self._local = LocalModel(model.api, self.identity) if is_local(model.api) else None
+        self.weights = self._local.weights if self._local else None
+        """Where the model runs in this process and can pack its prompts, the backend for those with choices."""
         self._provider: Any = self._local.api if self._local else None
         self._server: LocalServer | None = None
         seconds: float | None = timeout or model.config.attempt_timeout
@@ -152,6 +169,12 @@ class InspectBackend(CallBackend):
             seconds = math.inf  # a batch can take hours
         self._deadlines = Deadlines(seconds)
         self._base_configs: dict[Generation, GenerateConfig] = {}
+
+    async def prefix_slots(self) -> int | None:
+        """Returns the number of a llama.cpp server's slots."""
+        if self._provider is None:
+            await self._connect()
+        return await self._server.slots() if self._server else None
 
     async def reply_to(self, prompt: Prompt) -> Reply:
         """Makes one call."""
@@ -177,6 +200,8 @@ class InspectBackend(CallBackend):
         except Exception as error:
             return failed_reply(error, self._secrets)
         reply = reply_from(output)
+        if reply.probabilities is not None:
+            return reply
         return completed(self._local.checked(prompt, reply) if self._local else reply, prompt)
 
     async def _connect(self) -> None:
@@ -222,6 +247,11 @@ class InspectBackend(CallBackend):
 
         In an eval this runs after Inspect's own queue, and before Inspect's log and cache see the result.
         """
+        if self.weights and prompt.choices:
+            reply = await self.weights.reply_to(prompt)
+            if reply.failure:
+                raise _CallFailedError(reply)
+            return output_with_probabilities(self._model.name, prompt, reply), None
         config = self._for_provider(config, prompt)
         try:
             with self._deadlines.limit(prompt.generation.max_tokens):
@@ -281,9 +311,7 @@ class InspectBackend(CallBackend):
         """Returns the settings that all prompts of one judge share. Making them is slow, so they are kept."""
         if generation not in self._base_configs:
             settings = generation.model_dump(exclude_none=True)
-            effort = generation.reasoning_effort
-            if effort and effort not in get_args(_Effort):
-                raise PolyjudgeError(f"There is no reasoning_effort '{effort}'. {suggest(effort, get_args(_Effort))}")
+            check_reasoning_effort(generation.reasoning_effort)
             if self._local and not generation.temperature:
                 settings.pop("temperature", None)  # the hf provider refuses a temperature of 0
             if self._model.config.cache_prompt is None:

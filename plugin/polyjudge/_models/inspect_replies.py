@@ -4,13 +4,22 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from inspect_ai.model import ChatCompletionChoice, ContentReasoning, ContentText, GenerateConfig, ModelOutput
+from inspect_ai.model import (
+    ChatCompletionChoice,
+    ContentReasoning,
+    ContentText,
+    GenerateConfig,
+    ModelOutput,
+    ModelUsage,
+)
 
 from polyjudge._records.rating import Failure
-from polyjudge._records.reply import Fault, Reply, Token
+from polyjudge._records.reply import Fault, Prompt, Reply, Token
 
 SENT_KEY = "polyjudge_sent"
 """The key of `Reply.sent` in an output's metadata, where it also survives in Inspect's cache."""
+
+_PROBABILITIES_KEY = "polyjudge_probabilities"
 
 _FAILURE_BY_STOP_REASON = {
     "max_tokens": Failure.CUT_OFF,
@@ -34,6 +43,8 @@ def reply_from(output: ModelOutput) -> Reply:
     if usage := output.usage:
         cached = (usage.input_tokens_cache_read or 0) + (usage.input_tokens_cache_write or 0)
         input_tokens, output_tokens = usage.input_tokens + cached, usage.output_tokens
+    if probabilities := (output.metadata or {}).get(_PROBABILITIES_KEY):
+        return Reply(probabilities=probabilities, input_tokens=input_tokens)
     if not output.choices:
         return Reply(failure=Failure.NO_CHOICES, input_tokens=input_tokens, fault=Fault())
     choice = output.choices[0]
@@ -54,6 +65,15 @@ def reply_from(output: ModelOutput) -> Reply:
         reasoned=reasoned or None,
         sent=(output.metadata or {}).get(SENT_KEY, {}),
     )
+
+
+def output_with_probabilities(model: str, prompt: Prompt, reply: Reply) -> ModelOutput:
+    """Returns a reply with probabilities as Inspect logs and caches it. Its text is the likeliest choice."""
+    probabilities = reply.probabilities or {}
+    output = ModelOutput.from_content(model, f"{prompt.prefill} {max(probabilities, key=probabilities.__getitem__)}")
+    output.usage = ModelUsage(input_tokens=reply.input_tokens, total_tokens=reply.input_tokens)
+    output.metadata = {_PROBABILITIES_KEY: probabilities}
+    return output
 
 
 def _is_refusal(choice: ChatCompletionChoice) -> bool:

@@ -8,7 +8,6 @@ from http import HTTPStatus
 from typing import Any, Literal
 
 import anyio
-import requests
 
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import Prompt, Reply
@@ -48,7 +47,7 @@ class LocalServer:
         """
         if not prompt.choices:
             return prompt
-        kind = await self._kind()
+        kind = await self.kind()
         if kind == "llama.cpp" and "prefill" not in prompt.refused:
             return prompt
         if kind == "ollama" and "schema" not in prompt.refused:
@@ -78,13 +77,20 @@ class LocalServer:
         )
         return Reply(message, Failure.TOO_LONG, input_tokens=reply.input_tokens, output_tokens=reply.output_tokens)
 
-    async def _kind(self) -> Literal["ollama", "llama.cpp", "other"]:
+    async def slots(self) -> int | None:
+        """Returns how many prompts a llama.cpp server works on at once. Any other server gives None."""
+        slots = (await self._get("/props")).get("total_slots") if await self.kind() == "llama.cpp" else None
+        return slots if isinstance(slots, int) and slots > 0 else None
+
+    async def kind(self) -> Literal["ollama", "llama.cpp", "vllm", "other"]:
+        """Returns which program the server is."""
         if "models" in await self._get("/api/ps"):
             return "ollama"
         models = (await self._get("/v1/models")).get("data") or []
-        if any(isinstance(model, dict) and model.get("owned_by") == "llamacpp" for model in models):
+        owners = [model.get("owned_by") for model in models if isinstance(model, dict)]
+        if "llamacpp" in owners:
             return "llama.cpp"
-        return "other"
+        return "vllm" if "vllm" in owners else "other"
 
     async def _window(self) -> int | None:
         """Returns the window of the model that Ollama has loaded."""
@@ -116,6 +122,8 @@ class LocalServer:
 
     def _fetch(self, path: str) -> dict[str, Any] | None:
         """Returns the JSON object at a path, an empty one if there is none, or None if a later try may find it."""
+        import requests  # It is slow to import, and a run on short prompts never asks.
+
         try:
             response = requests.get(
                 self._root + path, headers=self._headers, timeout=_QUERY_TIMEOUT, allow_redirects=False

@@ -5,17 +5,18 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from itertools import zip_longest
 from typing import Any
 
+import dotenv
 from anyio import Semaphore
 
 from polyjudge._records.connection import Connection
-from polyjudge._records.errors import PolyjudgeError
 
 from .backend import Backend
+from .compatible_backend import address_of, open_compatible_backend
 
 
 @asynccontextmanager
 async def open_backends(
-    names: Sequence[str], connection: Connection, objects: Sequence[Any] = ()
+    names: Sequence[str], connection: Connection, objects: Sequence[Any] = (), *, for_choices: bool = False
 ) -> AsyncIterator[list[Backend]]:
     """Opens a backend with retries for each model, and closes them afterwards. It is for use outside an Inspect eval.
 
@@ -23,21 +24,20 @@ async def open_backends(
         names: Inspect model names, such as `openai/gpt-4o`.
         connection: How the calls are made. Its concurrency holds for all the models together.
         objects: For each name, the Inspect model that the user gave in its place, or None.
+        for_choices: Whether all prompts will ask for the probabilities of choices.
     """
-    # Inspect takes seconds to import, and an lm-eval task has no need of it.
-    from .inspect_backend import backend_outside_eval, open_model, with_own_client
-
+    dotenv.load_dotenv(dotenv.find_dotenv(usecwd=True))  # as Inspect does
     slots = Semaphore(connection.concurrency)
     async with AsyncExitStack() as stack:
         backends = []
         for name, given in zip_longest(names, objects):
-            if given is None:
-                model = await stack.enter_async_context(open_model(name, connection.model_args))
-            elif connection.model_args:
-                raise PolyjudgeError("model_args cannot change a model object. Give them to Inspect's get_model.")
-            elif hasattr(given.api, "client"):
-                model = await stack.enter_async_context(with_own_client(given))
+            address = address_of(name, connection.model_args) if given is None else None
+            if address:
+                opening = open_compatible_backend(name, address, connection, slots)
             else:
-                model = given  # local weights, which stay loaded for the user's next call
-            backends.append(backend_outside_eval(model, connection, slots))
+                # Inspect takes seconds to import.
+                from .inspect_backend import open_inspect_backend
+
+                opening = open_inspect_backend(name, given, connection, slots, for_choices=for_choices)
+            backends.append(await stack.enter_async_context(opening))
         yield backends

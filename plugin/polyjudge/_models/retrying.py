@@ -66,6 +66,10 @@ class RetryingBackend(CallBackend):
         self._noted_wait_at = -math.inf
         self._stopped: PolyjudgeError | None = None
 
+    async def prefix_slots(self) -> int | None:
+        """Returns those of the backend that makes the calls."""
+        return await self._backend.prefix_slots()
+
     async def reply_to(self, prompt: Prompt) -> Reply:
         """Returns the last attempt at a prompt."""
         try:

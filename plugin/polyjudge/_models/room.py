@@ -8,6 +8,7 @@ from dataclasses import replace
 import anyio
 
 from polyjudge._judging.probability import opens_with_choice
+from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import Prompt, Reply
 
@@ -25,6 +26,13 @@ _NAMES_THE_LIMIT = re.compile(r"max.?(new.?|completion.?|output.?)?tokens", re.I
 
 Ask = Callable[[Prompt, int | None], Awaitable[Reply]]
 """Sends a prompt with this many tokens for the reply. None takes what `Room.apply` gives when the call starts."""
+
+
+def check_reasoning_effort(effort: str | None) -> None:
+    """Raises an error unless a reasoning effort is one that the providers know."""
+    known = ("none", *THINKING_BUDGETS)
+    if effort and effort not in known:
+        raise PolyjudgeError(f"There is no reasoning_effort '{effort}'. {suggest(effort, known)}")
 
 
 def may_grow(prompt: Prompt) -> bool:

@@ -25,6 +25,8 @@ class Prompt:
     """The continuations of `prefill` whose probabilities are wanted. Empty when the model is to write."""
     prefill: str = ""
     """How the reply begins when `choices` are given. A backend that can, writes this itself."""
+    begun: tuple[int, ...] = ()
+    """For a backend that takes tokens: the first ones of a choice, which follow the prefill."""
     schema: Mapping[str, Any] | None = None
     """A JSON Schema that the reply must follow."""
     top_logprobs: int = TOP_LOGPROBS

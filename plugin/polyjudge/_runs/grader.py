@@ -108,5 +108,7 @@ async def open_grader(judge: ResolvedJudge, connection: Connection) -> AsyncIter
     if not names:
         raise PolyjudgeError("The judge has no model. Name one as Inspect does, such as openai/gpt-4o.")
     judge = judge.with_models(names)
-    async with open_backends(names, connection, judge.model_objects) as backends:
+    async with open_backends(
+        names, connection, judge.model_objects, for_choices=judge.mode.needs_probabilities
+    ) as backends:
         yield Grader.of(judge, backends)

@@ -7,7 +7,8 @@ from typing import Any
 from inspect_ai import Task
 from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.log import HeadlineMetric
-from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, ModelOutput, get_model
+from inspect_ai.model import ChatMessageAssistant, ChatMessageUser, GenerateConfig, ModelOutput, get_model
+from inspect_ai.model._model import active_model
 from inspect_ai.scorer import SampleScore, Score, Scorer, Target
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
@@ -16,6 +17,8 @@ from polyjudge._data.studies.log_record import LOG_KEY, studies_from_records, ta
 from polyjudge._judging.plan import Item, Question
 from polyjudge._judging.render import render
 from polyjudge._models.inspect_backend import backend_in_eval
+from polyjudge._models.inspect_local import is_local
+from polyjudge._models.weights.support import why_not_packed
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.rating import JUDGE, Rating
 from polyjudge._records.task_spec import TaskSpec
@@ -31,6 +34,8 @@ from .closing import end_with_scorecard
 from .display import keep_metric_names_whole
 from .running_eval import final_records, running_eval
 from .unanswered import fail_if_no_call_was_answered
+
+_CALLS_ON_LOCAL_WEIGHTS = 5000
 
 # Each task that was made in this process, with its number of items. A metric is told neither.
 _RUNNING: dict[str, tuple[TaskSpec, int]] = {}
@@ -72,10 +77,20 @@ def meta_evaluation(
         dataset=MemoryDataset(samples, name=dataset_name),
         solver=_judge_items(lambda: members),
         scorer=scorers,
+        config=_config(members[0]),
         headline_metric=HeadlineMetric(scorer=name if is_set else None, metric=HEADLINE) if counted else None,
         version=specs[0].version if len(specs) == 1 else ",".join(str(spec.version) for spec in specs),
         metadata=metadata,
     )
+
+
+def _config(member: MetaTask) -> GenerateConfig:
+    """Lets all samples run at once on local weights, which can then sort the prompts by their document."""
+    model = active_model()
+    can_pack = model is not None and is_local(model.api) and not why_not_packed(getattr(model.api, "model", None))
+    if can_pack and member.judge.mode.needs_probabilities:
+        return GenerateConfig(max_connections=_CALLS_ON_LOCAL_WEIGHTS)
+    return GenerateConfig()
 
 
 def _items_at(members: Sequence[MetaTask], position: int) -> list[tuple[MetaTask, Item]]:

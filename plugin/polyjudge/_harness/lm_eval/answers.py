@@ -5,18 +5,20 @@ So the requests of other tasks in the run take their usual way.
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import AbstractAsyncContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
+from polyjudge._models.backend import Backend
 from polyjudge._models.concurrency import progress_bar, run_sync
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import PolyjudgeError, RunIncompleteError
 from polyjudge._records.rating import CALL_FAILURES, Failure
-from polyjudge._records.reply import Reply
+from polyjudge._records.reply import ModelIdentity, Reply
 
-from . import local_model
+from . import local_model, vllm_choices
 from .api_backend import open_api_backend
-from .api_formats import ApiFormat, format_of
+from .api_formats import format_of
 from .reply_cache import ReplyCache
 from .requests import REQUEST_TYPE, JudgeRequest, RequestConverter
 
@@ -55,8 +57,11 @@ def _answer_for(client: Client, requests: Sequence[JudgeRequest]) -> None:
     api_format = format_of(client.converter.lm)
     cache = ReplyCache(client.lm, is_served=api_format is not None)
     pending = []
-    for request in requests:
-        if request.too_long and api_format:
+    # With several ranks, lm-eval repeats a request until all have as many. Only its own models need that.
+    is_answered_here = bool(api_format) or client.converter.packs
+    distinct = {id(request): request for request in requests}.values() if is_answered_here else requests
+    for request in distinct:
+        if request.too_long and (is_answered_here or request.prompt.choices):
             request.reply = Reply(failure=Failure.TOO_LONG)
         elif saved := cache.get(request):
             request.reply = saved
@@ -64,6 +69,8 @@ def _answer_for(client: Client, requests: Sequence[JudgeRequest]) -> None:
             pending.append(request)
     if not pending:
         return
+    if is_answered_here or client.converter.scores_all_choices:
+        pending.sort(key=lambda request: request.prompt.text)  # so that prompts which start alike come together
 
     def receive(request: JudgeRequest, reply: Reply) -> None:
         request.reply = reply
@@ -71,9 +78,11 @@ def _answer_for(client: Client, requests: Sequence[JudgeRequest]) -> None:
 
     try:
         if api_format:
-            run_sync(_ask_server(client, api_format(client.converter), pending, receive))
+            run_sync(
+                _ask(open_api_backend(api_format(client.converter), client.name, client.connection), pending, receive)
+            )
         else:
-            local_model.generate(client.lm, client.converter, pending, receive)
+            _ask_local_model(client, pending, receive)
     except PolyjudgeError as error:
         raise type(error)(f"{error}{_how_to_resume(cache, client)}") from None
     except KeyboardInterrupt:
@@ -84,8 +93,26 @@ def _answer_for(client: Client, requests: Sequence[JudgeRequest]) -> None:
     _report_failed_calls(client, requests, cache)
 
 
-async def _ask_server(client: Client, api: ApiFormat, requests: Sequence[JudgeRequest], receive: _Receive) -> None:
-    async with open_api_backend(api, client.name, client.connection) as backend:
+def _ask_local_model(client: Client, requests: Sequence[JudgeRequest], receive: _Receive) -> None:
+    converter = client.converter
+    with_choices = [request for request in requests if request.prompt.choices]
+    if with_choices and converter.packs:
+        from polyjudge._models.weights.backend import WeightsBackend
+        from polyjudge._models.weights.prefix_tree import PrefixTree
+
+        tree = PrefixTree(converter.lm.model, converter.lm.mixed_precision_dtype)
+        backend = WeightsBackend(ModelIdentity(client.name), tree, converter.encoder, window=None)
+        run_sync(_ask(nullcontext(backend), with_choices, receive))
+    elif with_choices:
+        vllm_choices.score_choices(converter, with_choices, receive)
+    if to_write := [request for request in requests if not request.prompt.choices]:
+        local_model.generate(client.lm, converter, to_write, receive)
+
+
+async def _ask(
+    opening: AbstractAsyncContextManager[Backend], requests: Sequence[JudgeRequest], receive: _Receive
+) -> None:
+    async with opening as backend:
         with progress_bar(len(requests), "Judging") as bar:
 
             async def receive_and_count(request: JudgeRequest, reply: Reply) -> None:

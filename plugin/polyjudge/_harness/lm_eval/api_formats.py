@@ -12,10 +12,18 @@ from typing import Any
 from lm_eval.models.gguf import GGUFLM
 
 from polyjudge._data.images import data_uri
+from polyjudge._models.openai_chat import (
+    FAILURE_BY_FINISH_REASON,
+    Json,
+    chat_reply,
+    counts_and_ending,
+    user_content,
+    without_refused_parts,
+)
 from polyjudge._models.room import THINKING_BUDGETS
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.rating import Failure
-from polyjudge._records.reply import Fault, Prompt, Reply, Token
+from polyjudge._records.reply import Prompt, Reply, Token
 
 from .requests import RequestConverter
 
@@ -23,16 +31,7 @@ USE_CHAT_BACKEND = (
     "Use --model local-chat-completions --model_args model=NAME,base_url=http://HOST:PORT/v1/chat/completions "
     "--apply_chat_template."
 )
-_FAILURE_BY_FINISH_REASON = {
-    "length": Failure.CUT_OFF,
-    "max_tokens": Failure.CUT_OFF,
-    "content_filter": Failure.REFUSED,
-    "refusal": Failure.REFUSED,
-    "model_context_window_exceeded": Failure.TOO_LONG,
-}
-_OTHER_LIMIT_NAME = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
-
-Json = dict[str, Any]
+_OTHER_TOKEN = -1  # in place of the number of a token that is in no choice
 
 
 class ApiFormat(ABC):
@@ -63,15 +62,7 @@ class ApiFormat(ABC):
         request: Json = lm._create_payload(
             messages, generate=True, gen_kwargs=gen_kwargs, seed=lm._seed, eos=end_of_text
         )
-        unwanted = {"temperature", "seed", "stop"} & prompt.refused
-        if prompt.generation.temperature is None:
-            unwanted |= {"temperature"}
-        if "schema" in prompt.refused:
-            unwanted |= {"response_format"}
-        request = {name: value for name, value in request.items() if name not in unwanted}
-        if "token_limit_name" in prompt.refused:
-            request = {_OTHER_LIMIT_NAME.get(name, name): value for name, value in request.items()}
-        return request
+        return without_refused_parts(request, prompt)
 
 
 class OpenAiChat(ApiFormat):
@@ -79,36 +70,18 @@ class OpenAiChat(ApiFormat):
 
     def request(self, prompt: Prompt) -> Json:
         """Returns the request, with all the prompt's images."""
-        content: Any = prompt.text
-        if prompt.images:
-            urls = [{"url": data_uri(image), "detail": "auto"} for image in prompt.images]
-            content = [*({"type": "image_url", "image_url": url} for url in urls), {"type": "text", "text": content}]
-        request = self._stock_request(self.converter.messages(content, prompt.prefill), prompt)
+        request = self._stock_request(self.converter.messages(user_content(prompt), prompt.prefill), prompt)
         if prompt.choices:
             request |= {"logprobs": True, "top_logprobs": prompt.top_logprobs}
         return request
 
     def reply(self, response: Json, prompt: Prompt) -> Reply:
         """Returns the first choice."""
-        reply = _openai_reply(response)
-        if reply.fault:
+        reply = chat_reply(response)
+        end_of_reasoning = getattr(self.lm, "think_end_token", None)
+        if not end_of_reasoning or reply.fault or reply.failure is Failure.REFUSED:
             return reply
-        choice = response["choices"][0]
-        message = choice.get("message") or {}
-        if message.get("refusal"):
-            return replace(reply, text=str(message["refusal"]), failure=Failure.REFUSED)
-        text = message.get("content") or ""
-        reasoned = reply.reasoned or bool(message.get("reasoning_content") or message.get("reasoning"))
-        if isinstance(text, list):  # Mistral sends the reasoning and the text as parts
-            reasoned = reasoned or any(part["type"] == "thinking" for part in text)
-            text = "".join(part["text"] for part in text if part["type"] == "text")
-        if end_of_reasoning := getattr(self.lm, "think_end_token", None):
-            reasoned, text = True, text.rpartition(end_of_reasoning)[2].lstrip()
-        tokens = []
-        for position in (choice.get("logprobs") or {}).get("content") or []:
-            alternatives = [(top["token"], math.exp(top["logprob"])) for top in position.get("top_logprobs") or []]
-            tokens.append(Token(position["token"], tuple(alternatives)))
-        return replace(reply, text=text, tokens=tuple(tokens), reasoned=reasoned or None)
+        return replace(reply, text=reply.text.rpartition(end_of_reasoning)[2].lstrip(), reasoned=True)
 
 
 class AnthropicMessages(ApiFormat):
@@ -136,7 +109,7 @@ class AnthropicMessages(ApiFormat):
         input_counts = ("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
         return Reply(
             text="".join(block["text"] for block in response["content"] if block["type"] == "text"),
-            failure=_FAILURE_BY_FINISH_REASON.get(response.get("stop_reason") or ""),
+            failure=FAILURE_BY_FINISH_REASON.get(response.get("stop_reason") or ""),
             input_tokens=sum(usage.get(name) or 0 for name in input_counts),
             output_tokens=usage.get("output_tokens") or 0,
             reasoned=any("thinking" in block["type"] for block in response["content"]) or None,
@@ -144,41 +117,75 @@ class AnthropicMessages(ApiFormat):
 
 
 class Completions(ApiFormat):
-    """OpenAI's older completions, which continue a text. A prompt with `choices` must have only one."""
+    """OpenAI's older completions, which continue a text."""
 
     def request(self, prompt: Prompt) -> Json:
-        """Returns a request to generate, or one for the probability of the prompt's own tokens."""
+        """Returns a request to generate."""
         lm = self.lm
-        if prompt.choices:
-            context, choice = self._token_ids(prompt)
-            request: Json = lm._create_payload(lm.create_message([context + choice]), generate=False, seed=lm._seed)
-            return request
         text = self.converter.context(prompt)
         encoded = lm.tok_encode(text, add_special_tokens=lm.add_bos_token) if lm.tokenized_requests else text
         return self._stock_request(lm.create_message([encoded]), prompt)
 
-    def _token_ids(self, prompt: Prompt) -> tuple[list[int], list[int]]:
-        context, choice = self.lm._encode_pair(self.converter.context(prompt), f" {prompt.choices[0]}")
-        return context, choice
+    def request_for_choices(self, prompt: Prompt, *, is_vllm: bool) -> Json:
+        """Returns a request to write the rest of a choice, with the probabilities at each of its tokens."""
+        lm = self.lm
+        tokens, choices = self.converter.encoder.encode(prompt)
+        request: Json = lm._create_payload(lm.create_message([[*tokens, *prompt.begun]]), generate=False, seed=lm._seed)
+        del request["echo"]  # With it, vLLM would not use its prefix cache.
+        request |= {"max_tokens": choices.longest - len(prompt.begun), "logprobs": prompt.top_logprobs}
+        if is_vllm:
+            # An older vLLM ignores `logprob_token_ids`.
+            request |= {"return_tokens_as_token_ids": True, "logprob_token_ids": choices.few_tokens or None}
+        return without_refused_parts(request, prompt)
 
     def reply(self, response: Json, prompt: Prompt) -> Reply:
-        """Returns the text, or the probability of the one choice."""
-        reply = _openai_reply(response)
+        """Returns the text, or for choices the tokens, each with its number in place of its text."""
+        reply = counts_and_ending(response)
         if reply.fault:
             return reply
+        choice = response["choices"][0]
+        text = choice.get("text") or ""
         if not prompt.choices:
-            text = response["choices"][0]["text"] or ""
             failure = Failure.CUT_OFF if self.converter.leaves_reasoning_open(text) else reply.failure
             return replace(reply, text=text, failure=failure, reasoned=self.converter.template_opens_reasoning or None)
-        context, choice = self._token_ids(prompt)
-        echoed = (response["choices"][0].get("logprobs") or {}).get("token_logprobs") or []
-        if len(echoed) < len(context) + len(choice):
+        tokens = self._numbered_tokens(choice.get("logprobs") or {}, prompt)
+        if text and not tokens:
             raise PolyjudgeError(
-                "This server does not send the probabilities of a prompt's own tokens, which the probability mode "
-                f"needs with a completions backend. llama.cpp and Ollama never do.\n{USE_CHAT_BACKEND}"
+                "This server's completions have no probabilities, which the probability mode needs. "
+                f"Ollama's never do.\n{USE_CHAT_BACKEND}"
             )
-        logprob = sum(echoed[len(context) : len(context) + len(choice)])
-        return replace(reply, failure=None, probabilities={prompt.choices[0]: math.exp(logprob)})
+        return replace(reply, failure=None, tokens=tokens)
+
+    def _numbered_tokens(self, logprobs: Json, prompt: Prompt) -> tuple[Token, ...]:
+        if "content" in logprobs:  # llama.cpp
+            steps = [
+                (step["id"], {top["id"]: top["logprob"] for top in step["top_logprobs"]})
+                for step in logprobs["content"]
+            ]
+        else:
+            numbers = self._numbers_by_spelling(prompt)
+            steps = []
+            for written, likeliest in zip(
+                logprobs.get("tokens") or (), logprobs.get("top_logprobs") or (), strict=False
+            ):
+                by_number = {numbers.get(spelling, _OTHER_TOKEN): value for spelling, value in likeliest.items()}
+                steps.append((numbers.get(written, _OTHER_TOKEN), by_number))
+        return tuple(
+            Token(str(number), tuple((str(other), math.exp(value)) for other, value in likeliest.items()))
+            for number, likeliest in steps
+        )
+
+    def _numbers_by_spelling(self, prompt: Prompt) -> dict[str, int]:
+        """Returns the number of each token of the choices, under each way in which a server may write it."""
+        context, choices = self.converter.encoder.encode(prompt)
+        before = self.lm.decode_batch([context[-1:]])[0]
+        numbers = {}
+        for number in {token for tokens in choices.by_choice.values() for token in tokens}:
+            # Alone, a token may be decoded without the space that it begins with.
+            text = self.lm.decode_batch([[*context[-1:], number]])[0].removeprefix(before)
+            for spelling in (f"token_id:{number}", text, text.replace(" ", "Ġ"), text.replace(" ", "▁")):
+                numbers[spelling] = number
+        return numbers
 
 
 class Gguf(Completions):
@@ -212,20 +219,6 @@ def format_of(lm: Any) -> type[ApiFormat] | None:
         "OpenAICompletionsAPI": Completions,
     }
     return formats.get(type(lm).__name__)
-
-
-def _openai_reply(response: Json) -> Reply:
-    """Returns a reply with what both of OpenAI's APIs report alike: the token counts and why it ended."""
-    usage = response.get("usage") or {}
-    input_tokens = usage.get("prompt_tokens") or 0
-    if not response["choices"]:
-        return Reply(failure=Failure.NO_CHOICES, input_tokens=input_tokens, fault=Fault())
-    return Reply(
-        failure=_FAILURE_BY_FINISH_REASON.get(response["choices"][0].get("finish_reason")),
-        input_tokens=input_tokens,
-        output_tokens=usage.get("completion_tokens") or 0,
-        reasoned=bool((usage.get("completion_tokens_details") or {}).get("reasoning_tokens")) or None,
-    )
 
 
 def _anthropic_image(image: str) -> Json:

@@ -1,7 +1,7 @@
 """Generating with one of lm-eval's own models, such as `hf` or `vllm`, which returns nothing but a text."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,11 +9,13 @@ from lm_eval.api.instance import Instance
 
 from polyjudge._judging.reasoning import shows_reasoning
 from polyjudge._models.chat_reply import completed
+from polyjudge._models.concurrency import progress_bar
 from polyjudge._models.room import REASONING_ROOM, may_grow, with_room
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import Reply
 
 from .requests import JudgeRequest, RequestConverter, reply_from_response
+from .weights import PackedWriter
 
 log = logging.getLogger("polyjudge")
 
@@ -37,9 +39,13 @@ def generate(
         receive: Gets each request with its reply.
     """
     reasons = converter.template_opens_reasoning
-    # With several ranks, all must make the same calls, so none may change its plan after a reply.
-    may_ask_again = converter.lm.world_size == 1
-    for batch in _batches(requests) if may_ask_again else [requests]:
+    # Ranks that share one model must all make the same calls, so none may change its plan after a reply.
+    may_ask_again = converter.lm.world_size == 1 or converter.packs
+    batches: Iterable[Sequence[JudgeRequest]] = _batches(requests) if may_ask_again else [requests]
+    if converter.packs:
+        lm = PackedWriter(lm)
+        batches = _packed_batches(requests, lm)
+    for batch in batches:
         cut_off = []
         for request, reply in zip(batch, _replies(lm, converter, batch, with_more_room=reasons), strict=True):
             can_grow = may_ask_again and not reasons and may_grow(request.prompt)
@@ -52,6 +58,16 @@ def generate(
             log.warning("The model reasons. Its replies may now have %s tokens.", f"{REASONING_ROOM:,}")
             for request, reply in zip(cut_off, _replies(lm, converter, cut_off, with_more_room=True), strict=True):
                 receive(request, reply)
+
+
+def _packed_batches(requests: Sequence[JudgeRequest], writer: PackedWriter) -> Iterator[Sequence[JudgeRequest]]:
+    """Yields as many requests as the model writes at once, so that each batch is saved when it is done."""
+    with progress_bar(len(requests), "Judging") as bar:
+        done = 0
+        while batch := requests[done : done + writer.batch_size]:
+            yield batch
+            done += len(batch)
+            bar.update(len(batch))
 
 
 def _batches(requests: Sequence[JudgeRequest]) -> list[Sequence[JudgeRequest]]:

@@ -10,6 +10,7 @@ from lm_eval.models.openai_completions import LocalChatCompletion, OpenAIChatCom
 
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._models.model_name import model_name
+from polyjudge._models.weights.support import announce_plain_path
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.reply import ModelIdentity
@@ -18,6 +19,8 @@ from .answers import Client
 from .api_formats import USE_CHAT_BACKEND, AnthropicMessages, Completions, Gguf, OpenAiChat, format_of
 from .reply_cache import claim_cache
 from .requests import RequestConverter
+from .vllm_choices import is_vllm
+from .weights import is_hf, why_not_packed_in_lm_eval
 
 log = logging.getLogger("polyjudge")
 
@@ -64,8 +67,20 @@ def connect(
         generation["temperature"] = forced
     wrapping = {"system": system, "plain": not chat_template, **extra_gen_kwargs}
     identity = ModelIdentity(name, {key: value for key, value in wrapping.items() if value}, generation)
+    packs = False
+    if is_hf(model):
+        reason = why_not_packed_in_lm_eval(model)
+        packs = reason is None
+        if reason:
+            announce_plain_path(name, reason)
     converter = RequestConverter(
-        lm=model, system=system, chat_template=chat_template, extra_gen_kwargs=extra_gen_kwargs, is_chat=_is_chat(model)
+        lm=model,
+        system=system,
+        chat_template=chat_template,
+        extra_gen_kwargs=extra_gen_kwargs,
+        is_chat=_is_chat(model),
+        packs=packs,
+        scores_all_choices=packs or is_vllm(model) or format_of(model) is Completions,
     )
     return judge.for_model(identity), Client(lm, name, converter, connection)
 

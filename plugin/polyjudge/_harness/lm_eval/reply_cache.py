@@ -1,6 +1,6 @@
 """A judge's replies in the database of lm-eval's --use_cache, from which a stopped run resumes."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -53,15 +53,28 @@ class ReplyCache:
             tokens = tuple(Token(*token) for token in fields["tokens"])
             failure = Failure(fields["failure"]) if fields["failure"] else None
             return Reply(**fields | {"tokens": tokens, "failure": failure})
-        stock_key = hash_args(request.stock_type, request.args)
+        if not isinstance(request.args[1], dict):
+            return self._from_likelihoods(request)
+        stock_key = hash_args("generate_until", request.args)
         if stock_key not in self._entries:
             return None
         reply = reply_from_response(self._entries[stock_key], request.prompt)
-        if not reply.probabilities and not without_reasoning(reply.text)[0].strip():
+        if not without_reasoning(reply.text)[0].strip():
             del self._entries[stock_key]  # a null reply, or reasoning that was cut off
             return None
         # lm-eval's client sent only the first image.
         return reply if self._is_served and len(request.prompt.images) < 2 else None
+
+    def _from_likelihoods(self, request: JudgeRequest) -> Reply | None:
+        """Returns the reply from lm-eval's own entries for each choice, if it has them all."""
+        prompt, replies = request.prompt, []
+        for choice in prompt.choices:
+            response = self._entries.get(hash_args("loglikelihood", (request.args[0], f" {choice}")))
+            if response is None:
+                return None
+            replies.append(reply_from_response(response, replace(prompt, choices=(choice,))))
+        reply: Reply = request.client.converter.joined(prompt, replies)
+        return reply
 
     def put(self, request: JudgeRequest, reply: Reply) -> None:
         """Saves a reply, if it is worth keeping."""

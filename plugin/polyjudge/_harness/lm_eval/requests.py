@@ -13,12 +13,15 @@ from lm_eval.models.api_models import LMEVAL_MODEL_NONE_ANSWER_PLACEHOLDER, Temp
 from polyjudge._data import images
 from polyjudge._judging.reasoning import closing_tag, outside_reasoning, shows_reasoning
 from polyjudge._models.chat_reply import survives_decoding
+from polyjudge._models.choice_tokens import PromptEncoder, without_overlap
+from polyjudge._models.openai_chat import response_format
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import Prompt, Reply
 
 REQUEST_TYPE = "polyjudge_replies"
 """lm-eval calls the model's method of this name with all requests of this type."""
+_MARGIN = 256  # tokens, for the special ones and the longest choice
 
 
 @dataclass(kw_only=True)
@@ -30,11 +33,6 @@ class JudgeRequest(Instance):
     client: Any
     """The `Client` of its task."""
     reply: Reply = field(default_factory=Reply)
-
-    @property
-    def stock_type(self) -> str:
-        """The type that lm-eval's own request would have."""
-        return "generate_until" if isinstance(self.args[1], dict) else "loglikelihood"
 
 
 def reply_from_response(response: Any, prompt: Prompt) -> Reply:
@@ -70,15 +68,26 @@ class RequestConverter:
     """The --gen_kwargs that are no setting of a judge."""
     is_chat: bool
     """Whether the model takes messages. It then gives probabilities only for the tokens that it writes."""
+    packs: bool = False
+    """Whether it is an `hf` model whose prompts are read as a tree."""
+    scores_all_choices: bool = False
+    """Whether one request gives the probabilities of all choices. Otherwise lm-eval is asked for each."""
+
+    @cached_property
+    def encoder(self) -> PromptEncoder:
+        """Gives the tokens of prompts that have choices."""
+        return PromptEncoder(self.context, self.lm.tok_encode)
 
     def call(self, prompt: Prompt) -> Call:
         """Returns the requests that ask a prompt."""
         context = self.context(prompt)
         parts: list[tuple[Prompt, Any]]
-        if prompt.choices and not self.is_chat:
+        placeholder: Any = " ."
+        if prompt.choices and self.scores_all_choices:
+            parts = [(prompt, prompt.choices)]
+        elif prompt.choices and not self.is_chat:
             # With the space, the choice is a token of its own under any tokenizer.
             parts = [(replace(prompt, choices=(choice,)), f" {choice}") for choice in prompt.choices]
-            placeholder: Any = " ."
         else:
             parts = [(prompt, self.gen_kwargs(prompt))]
             placeholder = {"until": [], "max_gen_toks": 1}
@@ -140,8 +149,7 @@ class RequestConverter:
             # Every request carries one seed otherwise, and a server that honours it repeats itself.
             kwargs["seed"] = kwargs.get("seed", self.lm._seed) + prompt.draw
         if prompt.schema:
-            schema = {"name": "verdict", "strict": True, "schema": prompt.schema}
-            kwargs["response_format"] = {"type": "json_schema", "json_schema": schema}
+            kwargs["response_format"] = response_format(prompt)
         return kwargs | self.extra_gen_kwargs
 
     def check_images(self, prompt: Prompt) -> None:
@@ -155,8 +163,13 @@ class RequestConverter:
 
     def is_too_long(self, prompt: Prompt) -> bool:
         """Returns whether the prompt and its reply exceed the model's window, where lm-eval would cut them."""
+        room = 0 if prompt.choices else prompt.generation.max_tokens
+        context, window = self.context(prompt), getattr(self.lm, "max_length", None)
+        # No token is shorter than a byte, so most prompts need not be encoded.
+        if window and isinstance(context, str) and len(context.encode()) + room + _MARGIN < window:
+            return False
         free = self.free_tokens(prompt)
-        return free is not None and free < (0 if prompt.choices else prompt.generation.max_tokens)
+        return free is not None and free < room
 
     def free_tokens(self, prompt: Prompt) -> int | None:
         """Returns how much of the window a prompt, with its longest choice, leaves. None where that is unknown."""
@@ -185,30 +198,19 @@ class RequestConverter:
         """Returns the reply to a call, from that to each of its parts."""
         if call.too_long:
             return Reply(failure=Failure.TOO_LONG)
-        if self.is_chat or not call.prompt.choices:
+        if self.is_chat or self.scores_all_choices or not call.prompt.choices:
             return replies[0]
+        return self.joined(call.prompt, replies)
+
+    def joined(self, prompt: Prompt, replies: Sequence[Reply]) -> Reply:
+        """Returns the reply to a prompt, from lm-eval's reply for each of its choices."""
         probabilities: dict[str, float] = {}
         for reply in replies:
             if reply.probabilities is None:
                 return reply
             probabilities |= reply.probabilities
-        return Reply(probabilities=self._without_overlap(probabilities, call.prompt.prefill))
-
-    def _without_overlap(self, probabilities: dict[str, float], prefill: str) -> dict[str, float]:
-        """Takes out of each choice's probability that of the longer choices which begin with its tokens.
-
-        Where "10" is the tokens "1" and "0", the probability of "1" includes that of "10".
-        """
-        choices = list(probabilities)
-        if not any(longer != choice and longer.startswith(choice) for choice in choices for longer in choices):
-            return probabilities
-        tokens = {choice: self._tokens_of_choice(choice, prefill) for choice in choices}
-        exclusive: dict[str, float] = {}
-        for choice in sorted(choices, key=lambda choice: len(tokens[choice]), reverse=True):
-            start = tokens[choice]
-            included = sum(share for longer, share in exclusive.items() if tokens[longer][: len(start)] == start)
-            exclusive[choice] = max(0.0, probabilities[choice] - included)
-        return exclusive
+        tokens = {choice: self._tokens_of_choice(choice, prompt.prefill) for choice in probabilities}
+        return Reply(probabilities=without_overlap(probabilities, tokens))
 
     def _tokens_of_choice(self, choice: str, prefill: str) -> list[int]:
         if self.has_tokenizer:

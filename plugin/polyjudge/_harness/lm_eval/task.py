@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import datasets
@@ -30,6 +30,7 @@ from .closing import end_with_scorecard
 from .exit_codes import end_without_traceback, fail_after_saving
 from .metrics import RunMetrics
 from .model import check_can_serve, connect
+from .ranks import share_of_rank
 from .requests import REQUEST_TYPE, Call, JudgeRequest, reply_from_response
 from .task_file import task_file
 
@@ -111,7 +112,9 @@ class Task(ConfigurableTask):
         self._client.register()
         self._converter = self._client.converter
         self._is_served = format_of(self._converter.lm) is not None
-        is_left_to_lm_eval = self._judge.mode.needs_probabilities and not self._is_served
+        is_left_to_lm_eval = self._judge.mode.needs_probabilities and not (
+            self._is_served or self._converter.scores_all_choices
+        )
         self.OUTPUT_TYPE = "loglikelihood" if is_left_to_lm_eval else REQUEST_TYPE
         self._saved["signatures"] = self._meta.announce(self._judge)
         self.VERSION = f"{self._meta.spec.version} #{self._judge.fingerprint}"
@@ -120,6 +123,12 @@ class Task(ConfigurableTask):
         # lm-eval's request cache ignores our settings, and would bring back the prompts of others.
         super().build_all_requests(**kwargs | {"cache_requests": False})
         self._report_long_prompts()
+
+    def doc_iterator(self, *, rank: int = 0, world_size: int = 1, **selection: Any) -> Iterator[tuple[int, Any]]:
+        """Yields one rank's documents with their numbers. The items about one source text go to the same rank."""
+        numbered = list(super().doc_iterator(**selection))
+        documents = [self._meta.items[doc["position"]].example.document for _, doc in numbered]
+        return (numbered[index] for index in share_of_rank(documents, rank, world_size))
 
     def fewshot_context(self, doc: dict[str, Any], *args: Any, **kwargs: Any) -> str:
         """Returns nothing, since `construct_requests` writes the whole prompt."""
