@@ -31,7 +31,7 @@ def main() -> None:
     print(f"the finished run again: {rerun.seconds:.0f} s, {rerun.megabytes:.0f} MB, {calls} calls")
     ratio = large.seconds / small.seconds
     report(f"ten times the verdicts take at most 11 times as long ({ratio:.1f}x)", ratio <= 11)
-    report("under 1 GB", max(large.megabytes, rerun.megabytes) < 1000)
+    report("well under 1 GB", max(large.megabytes, rerun.megabytes) < 800)
     report("a finished run makes no calls", calls == 0)
 
 

@@ -87,9 +87,7 @@ def measure(name: str, model: HFLM, task: Any, positions: list[int]) -> tuple[fl
                 masses[rating["example"], rating["system"], rating["criterion"]] = rating.get("mass", 0)
     seconds = passes[-1][0] - start
     each = sum(count for _, count in passes) / len(masses)
-    print(
-        f"{name}: {len(masses)} verdicts in {seconds:.0f} s, {len(masses) / seconds:.3f} a second, {each:.0f} tokens each"
-    )
+    print(f"{name}: {len(masses)} verdicts in {seconds:.0f} s, {len(masses) / seconds:.3f}/s, {each:.0f} tokens each")
     return len(masses) / seconds, masses
 
 

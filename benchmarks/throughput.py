@@ -21,7 +21,8 @@ HERE = Path(__file__).resolve().parent
 PEERS_ENVIRONMENT = HERE / ".venv-peers"
 WITH_PEERS = "--peers" in sys.argv
 ITEMS = "items.jsonl"
-CALLS = 1280
+FEWER_ITEMS = "fewer.jsonl"  # for the clients that take a minute for the others
+CALLS = {ITEMS: 1280, FEWER_ITEMS: 384}
 ROUNDS = 3
 LATENCY = 0.2
 HIGHEST_RATE = CONCURRENCY / LATENCY
@@ -45,8 +46,9 @@ def client_commands(output: str) -> dict[str, list[object]]:
     """Returns each client's command. `rate` needs a new output folder, or it would make no call."""
     rate_options = ["--model", MODEL, "--concurrency", CONCURRENCY, "-o", output]
     commands: dict[str, list[object]] = {"polyjudge rate": [POLYJUDGE, "rate", ITEMS, *rate_options]}
-    for name in ("bare_aiohttp", "polyjudge_scorer", "model_graded_qa"):
-        commands[name] = [sys.executable, HERE / "clients.py", name, ITEMS]
+    commands["bare_aiohttp"] = [sys.executable, HERE / "clients.py", "bare_aiohttp", ITEMS]
+    for name in ("polyjudge_scorer", "model_graded_qa"):
+        commands[name] = [sys.executable, HERE / "clients.py", name, FEWER_ITEMS]
     if not WITH_PEERS:
         return commands
     for name in ("prometheus_eval", "deepeval"):
@@ -57,15 +59,17 @@ def client_commands(output: str) -> dict[str, list[object]]:
 def calls_per_second(command: list[object]) -> float:
     timed(command, OFFLINE)
     traffic = take_traffic()
-    assert traffic["calls"] == CALLS, (command, traffic)
-    return CALLS / (traffic["last_reply"] - traffic["first_request"])
+    calls = CALLS[ITEMS if ITEMS in command else FEWER_ITEMS]
+    assert traffic["calls"] == calls, (command, traffic)
+    return calls / (traffic["last_reply"] - traffic["first_request"])
 
 
 def measure_rounds() -> dict[str, list[float]]:
     """Returns each client's rate in each round."""
     rates_by_client = defaultdict(list)
     with tempfile.TemporaryDirectory() as folder, chdir(folder), server(LATENCY):
-        write_items(ITEMS, CALLS)
+        for file, count in CALLS.items():
+            write_items(file, count)
         for number in range(1, ROUNDS + 1):
             for name, command in client_commands(output=f"round-{number}").items():
                 rate = calls_per_second(command)

@@ -85,5 +85,8 @@ def test_lm_evals_text_backends_work_with_llama_cpp_or_say_why_not(addresses):
     for backend, arguments in backends.items():
         _, (verdict,) = lm_eval(backend, arguments, {"max_tokens": 8}, limit=1)
         assert verdict["input_tokens"] > 200 and 0 < verdict["output_tokens"] <= 8
-        with pytest.raises(PolyjudgeError, match="probabilities(.|\n)*local-chat-completions"):
-            lm_eval(backend, arguments, {"mode": "probability"}, limit=1)
+    with pytest.raises(PolyjudgeError, match="probabilities(.|\n)*local-chat-completions"):
+        lm_eval("gguf", backends["gguf"], {"mode": "probability"}, limit=1)
+    options = {"settings": {"mode": "probability"}, "limit": 1}
+    _, (continued,) = lm_eval("local-completions", backends["local-completions"], apply_chat_template=True, **options)
+    assert continued["value"] == pytest.approx(chat(url, **options)[1][0]["value"], abs=0.05)

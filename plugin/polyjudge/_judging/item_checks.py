@@ -33,7 +33,8 @@ def check_items(judge: ResolvedJudge, items: Sequence[Item], how_to_give: Advice
     """
     for item in items:
         _check_needed_texts(judge, with_calibration_criteria(item, judge.calibration), how_to_give)
-    _check_prompts_can_be_made(judge, items)
+    if len(items) > 1:  # A lone item's prompt is made before any call anyway.
+        _check_prompts_can_be_made(judge, items)
     return [
         *_warnings_of_unseen_texts(judge, items),
         *_warnings_of_unread_context(judge, items, how_to_give),

@@ -61,9 +61,15 @@ class CallBackend(Backend):
     ) -> None:
         """Sends the prompts as `Backend.send` says."""
 
+        receiving = anyio.Lock()
+
         async def send_one(call: tuple[Key, Prompt]) -> None:
             key, prompt = call
-            await receive(key, await self.reply_to(prompt))
+            reply = await self.reply_to(prompt)
+            # Replies come in bursts. Taken one by one, they let new calls start in between. None may be lost to a stop.
+            with anyio.CancelScope(shield=True):
+                async with receiving:
+                    await receive(key, reply)
 
         async def send_run(run: list[tuple[Key, Prompt]]) -> None:
             # The server gives a prompt to the idle slot that has most of its start, which is then the run's own.
@@ -72,14 +78,16 @@ class CallBackend(Backend):
                     await send_one(call)
 
         calls = iter(prompts)
-        first = list(islice(calls, 1))
+        first = list(islice(calls, 2))
         is_long = bool(first) and len(first[0][1].text) > _LONG_PROMPT
         slots = await self.prefix_slots() if is_long else None
-        if not slots:
+        if slots:
+            self._free_slots = self._free_slots or anyio.Semaphore(slots)  # A scorer calls `send` for each sample.
+            await run_concurrently(_runs(chain(first, calls)), send_run, min(slots, self.concurrency or slots))
+        elif len(first) == 1:  # then a group of tasks would only cost time
+            await send_one(first[0])
+        else:
             await run_concurrently(chain(first, calls), send_one, self.concurrency)
-            return
-        self._free_slots = self._free_slots or anyio.Semaphore(slots)  # A harness may call `send` for each sample.
-        await run_concurrently(_runs(chain(first, calls)), send_run, min(slots, self.concurrency or slots))
 
 
 def _runs(calls: Iterable[tuple[Key, Prompt]]) -> Iterator[list[tuple[Key, Prompt]]]:

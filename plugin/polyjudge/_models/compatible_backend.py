@@ -56,12 +56,14 @@ async def open_compatible_backend(
 ) -> AsyncIterator[Backend]:
     """Opens a paced backend, and closes it afterwards. `slots` limits the calls in flight of a whole jury."""
     certificates: ssl.SSLContext | bool = True
-    if address.base_url.startswith("https"):
+    is_encrypted = address.base_url.startswith("https")
+    if is_encrypted:
         certificates = ssl.create_default_context()
         certificates.load_verify_locations(certifi.where())  # Python has none of its own on some systems
     async with open_session(certificates) as session:
         backend = CompatibleBackend(name, address, session, connection)
-        yield RetryingBackend(backend, connection, Pace(connection.concurrency, connection.rpm, slots))
+        pace = Pace(connection.concurrency, connection.rpm, slots, is_near=not is_encrypted)
+        yield RetryingBackend(backend, connection, pace)
 
 
 class CompatibleBackend(HttpBackend):

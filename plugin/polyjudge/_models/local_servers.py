@@ -1,10 +1,15 @@
 """What Ollama and llama.cpp need beyond OpenAI's chat API, which they both speak."""
 
+import json
 import math
+import ssl
+import urllib.error
+import urllib.request
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from http import HTTPStatus
+from http.client import HTTPException, IncompleteRead
 from typing import Any, Literal
 
 import anyio
@@ -122,22 +127,24 @@ class LocalServer:
 
     def _fetch(self, path: str) -> dict[str, Any] | None:
         """Returns the JSON object at a path, an empty one if there is none, or None if a later try may find it."""
-        import requests  # It is slow to import, and a run on short prompts never asks.
-
         try:
-            response = requests.get(
-                self._root + path, headers=self._headers, timeout=_QUERY_TIMEOUT, allow_redirects=False
-            )
-            if response.status_code >= HTTPStatus.INTERNAL_SERVER_ERROR or response.status_code in _PASSING_STATUSES:
-                return None
-            answer = response.json() if response.ok else {}
-        except requests.exceptions.SSLError:
-            return {}
-        except requests.Timeout:
-            self._timeouts[path] += 1
-            return None
-        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-            return None
-        except requests.RequestException:
+            request = urllib.request.Request(self._root + path, headers=self._headers)
+            with urllib.request.build_opener(_NoRedirects).open(request, timeout=_QUERY_TIMEOUT) as response:
+                answer = json.load(response)
+        except urllib.error.HTTPError as error:
+            return None if error.code >= HTTPStatus.INTERNAL_SERVER_ERROR or error.code in _PASSING_STATUSES else {}
+        except (OSError, IncompleteRead) as error:
+            cause = getattr(error, "reason", error)
+            if isinstance(cause, TimeoutError):
+                self._timeouts[path] += 1
+            return {} if isinstance(cause, ssl.SSLError) else None
+        except (ValueError, HTTPException):
             return {}
         return answer if isinstance(answer, dict) else {}
+
+
+class _NoRedirects(urllib.request.HTTPRedirectHandler):
+    """A redirect would carry the key to another address."""
+
+    def redirect_request(self, *args: Any) -> None:
+        return None

@@ -39,11 +39,18 @@ class Pace:
         most_at_once: The user's limit on running calls. None sets no limit, and lets all start at once.
         rpm: The user's limit on calls per minute.
         shared_slots: A limit on running calls that other models share, as in a jury.
+        is_near: Whether the server is on the user's own network, from where a refusal comes back sooner.
     """
 
     def __init__(
-        self, most_at_once: int | None, rpm: float | None = None, shared_slots: anyio.Semaphore | None = None
+        self,
+        most_at_once: int | None,
+        rpm: float | None = None,
+        shared_slots: anyio.Semaphore | None = None,
+        *,
+        is_near: bool = False,
     ) -> None:
+        self._opening_seconds = _OPENING_SECONDS / 5 if is_near else _OPENING_SECONDS
         self._shared_slots = shared_slots
         self._line = anyio.Lock(fast_acquire=True)
         self._door = anyio.Lock(fast_acquire=True)  # held by the call that starts next
@@ -96,7 +103,7 @@ class Pace:
             level = self._running + 1
             gap = max(self._gap, self._least_gap)
             if level > self._highest_level:
-                gap = max(gap, _OPENING_SECONDS / level)
+                gap = max(gap, self._opening_seconds / level)
             if self._times_narrowed and level > self._highest_answered_level:
                 # A limit on the rate also refuses calls that start together. Spacing them tells the two apart.
                 gap = max(gap, self._last_duration / level)

@@ -203,7 +203,7 @@ class Example(Record):
     def to_json(self) -> dict[str, Any]:
         """Returns it as studies and logs store it, without the fields that hold their defaults."""
         metadata = _stored_metadata(dict(self), self.metadata)
-        stored = self.model_copy(update={"metadata": metadata})
+        stored = self.model_copy(update={"metadata": metadata}) if metadata else self
         return stored.model_dump(mode="json", exclude_defaults=True, exclude=set(_STORED_IN_METADATA))
 
 

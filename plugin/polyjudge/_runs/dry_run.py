@@ -74,7 +74,7 @@ def dry_run(job: Job, output: Path | None, model_args: Mapping[str, Any]) -> Dry
         output: The folder that may hold saved verdicts. It is not changed.
         model_args: The arguments of the models.
     """
-    study = with_saved_verdicts(job.study, output)
+    study, _ = with_saved_verdicts(job.study, output)
     members = {}
     for model in job.judge.settings.models or [""]:
         identity = ModelIdentity(model_name(model, model_args) if model else "")

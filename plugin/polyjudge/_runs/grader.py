@@ -69,7 +69,10 @@ class Grader:
             requests = (render(question, judge) for question in questions[judge.rater])
             await backend.send(((request, backend_prompt(request, judge)) for request in requests), receive_reply)
 
-        await run_concurrently(range(len(self.members)), ask_member, None)
+        if len(self.members) == 1:
+            await ask_member(0)
+        else:
+            await run_concurrently(range(len(self.members)), ask_member, None)
 
     async def answers(self, questions: Sequence[Question]) -> list[Rating]:
         """Returns every member's rating for each question, in the order of the questions."""

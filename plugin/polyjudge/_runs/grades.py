@@ -213,6 +213,9 @@ def summarize(grades: Sequence[Grade]) -> RunSummary:
 def _diagnostics(grades: Sequence[Grade]) -> dict[str, float]:
     values: dict[str, list[float]] = {"mass": [], "disagreement": [], "position_consistency": []}
     for grade in grades:
+        # Inspect sums up again and again while it runs, and most ratings have none of these fields.
+        if not any(fields.keys() & {"mass", "spread", "opponent"} for fields in grade.record["ratings"]):
+            continue
         ratings = grade.ratings
         values["mass"] += [rating.mass for rating in ratings if rating.mass is not None]
         values["disagreement"] += [rating.spread for rating in ratings if rating.spread is not None]

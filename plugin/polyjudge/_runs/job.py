@@ -62,7 +62,7 @@ def plan_job(
         study = study.in_language(language)
     choices = [criteria] if isinstance(criteria, str | Mapping | Criterion) else list(criteria)
     # The job takes the names and scales of the folder that it resumes, so that no verdict is asked for again.
-    saved = read_study(Path(output)) if output and is_study(Path(output)) else Study((), {}, ratings_table(()))
+    saved = read_study(Path(output), study) if output and is_study(Path(output)) else Study((), {}, ratings_table(()))
     study, chosen = choose_criteria(aligned_with_saved(study, saved), choices, resolved, saved.criteria)
     signatures = {*study.ratings["signature"].unique(), *saved.ratings["signature"].unique()}
     resolved = on_scales_of_ratings(resolved, study).as_saved(chosen, signatures)

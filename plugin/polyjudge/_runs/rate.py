@@ -100,13 +100,15 @@ def run_job(job: Job, output: str | PathLike[str] | None, connection: Connection
         async with open_grader(job.judge, connection) as grader:
             with open_study(folder) if folder else nullcontext() as writer:
                 # The folder is read under the writer's lock, so that no other run can add to it meanwhile.
-                study = with_saved_verdicts(job.study, folder)
+                study, grader = _begin(job, folder, grader, writer)
                 return await _run(job, study, grader, writer, progress)
 
     return run_sync(open_and_run())
 
 
-async def _run(job: Job, study: Study, grader: Grader, writer: StudyWriter | None, progress: bool) -> RunResult:
+def _begin(job: Job, folder: Path | None, grader: Grader, writer: StudyWriter | None) -> tuple[Study, Grader]:
+    """Saves the source, and returns it with all saved verdicts, and the grader under names that are free."""
+    study, saved = with_saved_verdicts(job.study, folder)
     grader = Grader([with_unique_rater(member, study) for member in grader.members], grader.backends)
     _warn_of_leakage(job, grader)
     _check_calibration(job, study, grader)
@@ -114,8 +116,11 @@ async def _run(job: Job, study: Study, grader: Grader, writer: StudyWriter | Non
         settings = {
             member.rater: member.settings.model_dump(mode="json", exclude_defaults=True) for member in grader.members
         }
-        writer.add(study, settings)
+        writer.add(study, settings, saved)
+    return study, grader
 
+
+async def _run(job: Job, study: Study, grader: Grader, writer: StudyWriter | None, progress: bool) -> RunResult:
     def save(ratings: list[Rating]) -> None:
         if writer:
             writer.append(ratings)

@@ -33,11 +33,12 @@ class RemainingWork(NamedTuple):
         return sum(len(questions) for questions in self.questions.values())
 
 
-def with_saved_verdicts(study: Study, folder: Path | None) -> Study:
-    """Returns the study with all that the folder has saved, if it holds a study."""
+def with_saved_verdicts(study: Study, folder: Path | None) -> tuple[Study, Study | None]:
+    """Returns the study with all that the folder has saved, and the saved study itself if there is one."""
     if not folder or not is_study(folder):
-        return study
-    merged = merge_into_saved(read_study(folder), study)
+        return study, None
+    saved = read_study(folder, study)
+    merged = merge_into_saved(saved, study)
     # Prompts are made from the source, and a signature does not cover an example's texts.
     for field in TEXT_FIELDS:
         lacking = [example.key for example in study.examples if not example.has_text(field.name)]
@@ -49,7 +50,7 @@ def with_saved_verdicts(study: Study, folder: Path | None) -> Study:
                 folder,
                 field.name,
             )
-    return merged
+    return merged, saved
 
 
 def with_unique_rater(judge: ResolvedJudge, study: Study) -> ResolvedJudge:

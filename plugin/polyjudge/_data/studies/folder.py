@@ -16,7 +16,7 @@ from pydantic import ConfigDict, model_validator
 from polyjudge._data import images
 from polyjudge._data.journal import Journal, json_lines, open_journal, read_lines, replace_file
 from polyjudge._data.json_file import read_json
-from polyjudge._records.base import Record
+from polyjudge._records.base import UNKNOWN_LANGUAGE, Record
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.example import TEXT_FIELDS, Example
@@ -60,11 +60,16 @@ def is_study(path: Path) -> bool:
     return (path / _HEADER).is_file()
 
 
-def read_study(folder: Path) -> Study:
-    """Reads a saved study."""
+def read_study(folder: Path, source: Study | None = None) -> Study:
+    """Reads a saved study.
+
+    Args:
+        folder: Its folder.
+        source: A study that may have the same examples. Those are then not held in memory twice.
+    """
     header = _read_header(folder)
     criteria = {criterion.name: criterion for criterion in header.criteria}
-    examples = _read_examples(folder)
+    examples = _read_examples(folder, source.by_key if source else {})
     return Study(examples, criteria, ratings_table(_read_ratings(folder)), header.provenance)
 
 
@@ -77,11 +82,14 @@ def _read_header(folder: Path) -> _Header:
     return read_json(folder / _HEADER, _Header, fix="Restore it from a backup.")
 
 
-def _read_examples(folder: Path) -> tuple[Example, ...]:
+def _read_examples(folder: Path, known: Mapping[tuple[str, str], Example]) -> tuple[Example, ...]:
     examples = []
     for place, fields in read_lines(_existing(folder / _EXAMPLES), appended=False):
-        fields["images"] = images.images_in_cell(fields.get("images"), folder, place)
-        examples.append(validate(Example, fields, place))
+        example = known.get((str(fields.get("id")), str(fields.get("language", UNKNOWN_LANGUAGE))))
+        if example is None or example.images or example.to_json() != fields:
+            fields["images"] = images.images_in_cell(fields.get("images"), folder, place)
+            example = validate(Example, fields, place)
+        examples.append(example)
     return tuple(examples)
 
 
@@ -115,28 +123,33 @@ class StudyWriter:
         """Saves ratings at once. With `sync`, it also waits until they are on the disk."""
         self._journal.append((rating.to_json() for rating in ratings), sync=sync)
 
-    def add(self, study: Study, judges: Mapping[str, object]) -> None:
+    def add(self, study: Study, judges: Mapping[str, object], saved: Study | None = None) -> None:
         """Saves all of a study that the folder lacks.
 
         Args:
             study: The study. It is joined to a saved one as `merge_into_saved` describes.
             judges: The settings of judges as JSON values, by rater. Other saved judges stay.
+            saved: What the folder holds, if the caller has read it and has already merged it into `study`.
         """
+        if saved is None and is_study(self._folder):
+            saved = read_study(self._folder, study)
+            study = merge_into_saved(saved, study)
         saved_ratings: set[Rating] = set()
-        if is_study(self._folder):
-            saved = read_study(self._folder)
+        if saved:
             saved_ratings = set(iter_ratings(saved.ratings))
             judges = {**saved_judges(self._folder), **judges}
-            study = merge_into_saved(saved, study)
             _warn_of_unseen_texts(saved, study, self._folder)
 
-        stored_examples = (self._stored_example(example) for example in study.examples)
-        replace_file(self._folder / _EXAMPLES, json_lines(stored_examples))
+        if saved is None or study.examples != saved.examples:
+            stored_examples = (self._stored_example(example) for example in study.examples)
+            replace_file(self._folder / _EXAMPLES, json_lines(stored_examples))
         self._write_header(study, judges)
         self.append(rating for rating in iter_ratings(study.ratings) if rating not in saved_ratings)
 
     def _stored_example(self, example: Example) -> dict[str, Any]:
         """Copies an example's images into the folder, and returns its line of `examples.jsonl`."""
+        if not example.images:
+            return example.to_json()
         image_paths = images.copy_into(example.images, self._folder)
         return example.model_copy(update={"images": tuple(image_paths)}).to_json()
 

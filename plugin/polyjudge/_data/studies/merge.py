@@ -89,7 +89,7 @@ def _in_words(scale: Scale) -> str:
 
 def _join(first: Example, second: Example) -> Example:
     """Returns one example with all that two sources know of it. The first source's values stand."""
-    if first == second:
+    if first is second or first == second:
         return first
     _check_same_item(first, second)
 
