@@ -10,8 +10,9 @@ from PIL import Image
 
 import polyjudge
 from polyjudge import Judge
+from polyjudge._models.http_backend import _proxy_for
 from server import between, completion
-from support import MODEL, run
+from support import MODEL, run, write
 
 TOKEN = {"token": "4", "logprob": -0.1, "top_logprobs": [{"token": "4", "logprob": -0.1}]}
 
@@ -37,6 +38,15 @@ def test_the_request_and_the_verdict_are_those_of_inspects_provider(server, sett
         sent.append(sorted(server.requests, key=lambda body: body.get("seed", 0)))
         server.requests.clear()
     assert sent[0] == sent[1] and verdicts[0] == verdicts[1] and verdicts[0].value == 4
+
+
+def test_a_proxy_is_used_and_a_login_in_netrc_is_not(server, monkeypatch):
+    monkeypatch.setenv("NETRC", str(write("netrc", "default login someone password secret")))
+    monkeypatch.setenv("http_proxy", "http://127.0.0.1:1")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    server.reply = lambda prompt, body: "[RESULT] 4"
+    assert Judge(model=MODEL).score(response="a").value == 4
+    assert _proxy_for("http://judge.example/v1") == "http://127.0.0.1:1"
 
 
 @pytest.mark.slow

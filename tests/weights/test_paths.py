@@ -1,7 +1,10 @@
 """Every way to a local model or to vLLM gives the verdicts of lm-eval's plain path, with less work."""
 
+import asyncio
 import json
+import shutil
 import sys
+import threading
 from types import ModuleType, SimpleNamespace
 
 import pytest
@@ -14,7 +17,10 @@ import polyjudge
 from polyjudge import Judge
 from polyjudge._harness.lm_eval.ranks import share_of_rank
 from polyjudge._models.weights import prefix_tree
+from polyjudge._models.weights.backend import WeightsBackend
 from polyjudge._models.weights.support import announce_plain_path
+from polyjudge._records.judge import Generation
+from polyjudge._records.reply import ModelIdentity, Prompt, Reply
 from server import Raw
 from support import run_inspect, task_manager, write
 from tiny_models import save_tiny_judge
@@ -137,6 +143,52 @@ def test_feedback_is_written_in_batches_from_one_reading_of_the_article(folder, 
         assert (by_item(path(), "reply") == expected).all()
         assert sum(tokens) < whole / 3 and len(tokens) < passes / 3
     assert packed.batch_size == 1 and "_model_generate" not in vars(packed)
+
+
+def test_a_batch_shrinks_when_its_prompts_leave_no_memory_for_a_pass(packed, caplog, monkeypatch):
+    def fill_the_memory(tree, input_ids, attention_mask):
+        if len(input_ids) > 2:
+            raise prefix_tree.NoMemoryError("No memory.")
+        return prefilled(tree, input_ids, attention_mask)
+
+    prefilled = prefix_tree.PrefixTree.prefilled
+    monkeypatch.setattr(prefix_tree.PrefixTree, "prefilled", fill_the_memory)
+    assert len(in_lm_eval(packed, FEEDBACK)) == VERDICTS and "2 replies at a time" in caplog.text
+
+
+def test_a_bad_prompt_and_a_cancelled_call_leave_the_other_calls_alone(packed):
+    def encode(prompt):
+        if prompt.text == "bad":
+            raise ZeroDivisionError
+        return packed.tok_encode(prompt.text), choices
+
+    async def ask():
+        tree = prefix_tree.PrefixTree(packed.model)
+        backend = WeightsBackend(ModelIdentity("tiny"), tree, SimpleNamespace(encode=encode), None)
+        calls = [
+            asyncio.create_task(backend.reply_to(Prompt(text=text, generation=Generation())))
+            for text in ("a", "b", "bad", "c")
+        ]
+        await asyncio.to_thread(in_pass.wait)
+        calls[0].cancel()
+        await asyncio.sleep(0.05)
+        go_on.set()
+        return await asyncio.gather(*calls, return_exceptions=True)
+
+    in_pass, go_on = threading.Event(), threading.Event()
+    choices = SimpleNamespace(longest=1, next_tokens={(): [5]}, probabilities=lambda steps: {"1": steps[()][5]})
+    with packed.model.register_forward_pre_hook(lambda *_: in_pass.set() or (go_on.wait() and None)):
+        outcomes = asyncio.run(ask())
+    assert list(map(type, outcomes)) == [asyncio.CancelledError, Reply, ZeroDivisionError, Reply]
+
+
+@pytest.mark.parametrize("settings", [SETTINGS, FEEDBACK])
+def test_verdicts_that_another_rank_saved_are_found(packed, plain, tokens, settings):
+    expected = in_lm_eval(plain, settings, use_cache="earlier")
+    shutil.copy("earlier_rank0.db", "cache_rank1.db")
+    tokens.clear()
+    again = in_lm_eval(packed, settings, use_cache="cache")
+    assert not tokens and again[["value", "failure"]].equals(expected[["value", "failure"]])
 
 
 def test_a_batch_of_replies_shrinks_when_the_memory_runs_out(packed, caplog):

@@ -113,6 +113,7 @@ def test_models_for_which_packing_is_not_exact_are_named():
     stretched = {"rope_type": "dynamic", "factor": 2.0, "rope_theta": 100.0}
     assert "length of the prompt" in why_not_packed(tiny_model("llama", rope_parameters=stretched))
     assert "the type bloom" in why_not_packed(tiny_model("bloom", attention="eager"))
+    assert "offloaded" in why_not_packed(tiny_model("llama").to("meta"))
     model = tiny_model("llama")
     model.config._attn_implementation = "flash_attention_2"
     assert "attn_implementation=sdpa" in why_not_packed(model)

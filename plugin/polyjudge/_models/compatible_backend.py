@@ -2,13 +2,11 @@
 
 import os
 import re
-import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
 
 import aiohttp
-import certifi
 from anyio import Semaphore
 
 from polyjudge._records.connection import Connection
@@ -16,6 +14,7 @@ from polyjudge._records.rating import Failure
 from polyjudge._records.reply import ModelIdentity, Prompt, Reply
 
 from .backend import Backend
+from .certificates import trusted_certificates
 from .chat_reply import completed
 from .http_backend import HttpBackend, open_session
 from .local_servers import LocalServer
@@ -55,12 +54,8 @@ async def open_compatible_backend(
     name: str, address: Address, connection: Connection, slots: Semaphore
 ) -> AsyncIterator[Backend]:
     """Opens a paced backend, and closes it afterwards. `slots` limits the calls in flight of a whole jury."""
-    certificates: ssl.SSLContext | bool = True
     is_encrypted = address.base_url.startswith("https")
-    if is_encrypted:
-        certificates = ssl.create_default_context()
-        certificates.load_verify_locations(certifi.where())  # Python has none of its own on some systems
-    async with open_session(certificates) as session:
+    async with open_session(trusted_certificates() if is_encrypted else True) as session:
         backend = CompatibleBackend(name, address, session, connection)
         pace = Pace(connection.concurrency, connection.rpm, slots, is_near=not is_encrypted)
         yield RetryingBackend(backend, connection, pace)

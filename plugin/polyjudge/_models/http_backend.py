@@ -29,7 +29,6 @@ def open_session(ssl: SSLContext | bool) -> aiohttp.ClientSession:
     return aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0, ssl=ssl),
         timeout=aiohttp.ClientTimeout(total=None, sock_connect=_CONNECT_TIMEOUT),
-        trust_env=bool(urllib.request.getproxies()),  # it makes each call wait for a thread, so only with a proxy
     )
 
 
@@ -54,6 +53,7 @@ class HttpBackend(CallBackend):
     ) -> None:
         self._session = session
         self._url = url
+        self._proxy = _proxy_for(url)
         self._headers = headers
         self._deadlines = Deadlines(timeout)
         self._secrets = Secrets([], headers)
@@ -79,7 +79,8 @@ class HttpBackend(CallBackend):
     async def _post(self, request: Json, prompt: Prompt) -> Reply:
         try:
             with self._deadlines.limit(prompt.generation.max_tokens):
-                async with self._session.post(self._url, json=request, headers=self._headers) as response:
+                call = self._session.post(self._url, json=request, headers=self._headers, proxy=self._proxy)
+                async with call as response:
                     text = self._secrets.hide(await response.text("utf-8", errors="replace"))
         except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
             raise PolyjudgeError(
@@ -102,6 +103,13 @@ class HttpBackend(CallBackend):
             return self.read(body, prompt)
         except (LookupError, TypeError, AttributeError):
             return reply_for_broken_call(f"The answer is not in the form of this API: {text}", unreachable=False)
+
+
+def _proxy_for(url: str) -> str | None:
+    """Returns the proxy that the environment names. aiohttp's `trust_env` would also take a login from .netrc."""
+    scheme, _, rest = url.partition("://")
+    host = rest.partition("/")[0]
+    return None if urllib.request.proxy_bypass(host) else urllib.request.getproxies().get(scheme)
 
 
 def _json_or_text(text: str) -> Any:

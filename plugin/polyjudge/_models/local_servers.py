@@ -17,6 +17,8 @@ import anyio
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import Prompt, Reply
 
+from .certificates import trusted_certificates
+
 _QUERY_TIMEOUT = 10  # seconds
 _MOST_TIMEOUTS = 4  # in a row. A server that never answers a query must not hold up every call.
 _SECONDS_WITHOUT_QUERIES = 120  # after so many timeouts
@@ -129,7 +131,10 @@ class LocalServer:
         """Returns the JSON object at a path, an empty one if there is none, or None if a later try may find it."""
         try:
             request = urllib.request.Request(self._root + path, headers=self._headers)
-            with urllib.request.build_opener(_NoRedirects).open(request, timeout=_QUERY_TIMEOUT) as response:
+            handlers: list[urllib.request.BaseHandler] = [_NoRedirects()]
+            if request.type == "https":
+                handlers.append(urllib.request.HTTPSHandler(context=trusted_certificates()))
+            with urllib.request.build_opener(*handlers).open(request, timeout=_QUERY_TIMEOUT) as response:
                 answer = json.load(response)
         except urllib.error.HTTPError as error:
             return None if error.code >= HTTPStatus.INTERNAL_SERVER_ERROR or error.code in _PASSING_STATUSES else {}

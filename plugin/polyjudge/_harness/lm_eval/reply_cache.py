@@ -1,5 +1,6 @@
 """A judge's replies in the database of lm-eval's --use_cache, from which a stopped run resumes."""
 
+import glob
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -44,32 +45,41 @@ class ReplyCache:
         self.is_on_disk = isinstance(lm, CachingLM)
         self._entries: Any = lm.dbdict if self.is_on_disk else {}
         self._is_served = is_served
+        self._other_ranks = _caches_of_other_ranks(lm) if self.is_on_disk else []
 
     def get(self, request: JudgeRequest) -> Reply | None:
         """Returns the saved reply to a request, if there is one."""
         if not self.is_on_disk:
             return None
-        if fields := self._entries.get(_key(request)):
+        if fields := self._entry(_key(request)):
             tokens = tuple(Token(*token) for token in fields["tokens"])
             failure = Failure(fields["failure"]) if fields["failure"] else None
             return Reply(**fields | {"tokens": tokens, "failure": failure})
         if not isinstance(request.args[1], dict):
             return self._from_likelihoods(request)
         stock_key = hash_args("generate_until", request.args)
+        response = self._entry(stock_key)
         if stock_key not in self._entries:
             return None
-        reply = reply_from_response(self._entries[stock_key], request.prompt)
+        reply = reply_from_response(response, request.prompt)
         if not without_reasoning(reply.text)[0].strip():
             del self._entries[stock_key]  # a null reply, or reasoning that was cut off
             return None
         # lm-eval's client sent only the first image.
         return reply if self._is_served and len(request.prompt.images) < 2 else None
 
+    def _entry(self, key: str) -> Any:
+        """Returns an entry or None. One that another rank saved is copied, since lm-eval reads only this rank's."""
+        for other in self._other_ranks:
+            if key not in self._entries and key in other:
+                self._entries[key] = other[key]
+        return self._entries.get(key)
+
     def _from_likelihoods(self, request: JudgeRequest) -> Reply | None:
         """Returns the reply from lm-eval's own entries for each choice, if it has them all."""
         prompt, replies = request.prompt, []
         for choice in prompt.choices:
-            response = self._entries.get(hash_args("loglikelihood", (request.args[0], f" {choice}")))
+            response = self._entry(hash_args("loglikelihood", (request.args[0], f" {choice}")))
             if response is None:
                 return None
             replies.append(reply_from_response(response, replace(prompt, choices=(choice,))))
@@ -102,6 +112,14 @@ class ReplyCache:
         """Waits until all that was saved is on the disk."""
         if self.is_on_disk:
             self._entries.commit()
+
+
+def _caches_of_other_ranks(cache: CachingLM) -> list[SqliteDict]:
+    """Returns the databases in which the other ranks of any run saved the replies of the same model."""
+    own = Path(cache.cache_db)
+    paths = own.parent.glob(f"{glob.escape(own.name.rpartition('_rank')[0])}_rank[0-9]*.db")
+    others = [SqliteDict(path) for path in sorted(paths) if path != own]
+    return [other for other in others if other.get(_OWNER_KEY) == cache.dbdict.get(_OWNER_KEY)]
 
 
 def _key(request: JudgeRequest) -> str:

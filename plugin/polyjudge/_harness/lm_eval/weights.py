@@ -71,7 +71,7 @@ class PackedWriter:
 
     def _write(self, requests: Sequence[Instance]) -> list[str]:
         """Returns the model's replies. If the device runs out of memory, it writes fewer at once from then on."""
-        from polyjudge._models.weights.prefix_tree import is_out_of_memory
+        from polyjudge._models.weights.prefix_tree import NoMemoryError, is_out_of_memory
 
         replies: list[str] = []
         while len(replies) < len(requests):
@@ -79,12 +79,12 @@ class PackedWriter:
             self._lm.batch_size_per_gpu = len(batch)
             try:
                 replies += self._lm.generate_until(batch, disable_tqdm=True)
-            except RuntimeError as error:
+            except (RuntimeError, NoMemoryError) as error:
                 if not is_out_of_memory(error):
                     raise
                 if len(batch) == 1:
                     raise PolyjudgeError("The device has no memory left for one reply. Lower max_tokens.") from None
-                self._tree.forget()
+                self._tree.start_again()
                 self.batch_size = len(batch) // 2
                 log.warning("The device ran out of memory. Going on with %d replies at a time.", self.batch_size)
         return replies

@@ -1,5 +1,6 @@
 """The backend that reads the probabilities of choices from local weights."""
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -21,7 +22,7 @@ _SECONDS_TO_GATHER = 0.02
 @dataclass(eq=False)
 class _Call:
     prompt: Prompt
-    reply: Reply | None = None
+    reply: Reply | Exception | None = None
     woken: anyio.Event = field(default_factory=anyio.Event)
 
 
@@ -47,7 +48,8 @@ class WeightsBackend(CallBackend):
         self._window = window
         self._unanswered: dict[_Call, None] = {}
         self._leader: _Call | None = None
-        self._passes: Iterator[list[tuple[_Call, Reply]]] | None = None
+        self._passes: Iterator[None] | None = None
+        self._one_pass_at_a_time = threading.Lock()  # a cancelled leader's pass goes on in its thread
 
     async def reply_to(self, prompt: Prompt) -> Reply:
         """Returns the probabilities of a prompt's choices, as soon as the pass that holds them is done."""
@@ -59,6 +61,8 @@ class WeightsBackend(CallBackend):
                 await call.woken.wait()
             while call.reply is None:
                 await self._run_pass()
+            if isinstance(call.reply, Exception):
+                raise call.reply
             return call.reply
         finally:
             self._unanswered.pop(call, None)
@@ -73,41 +77,47 @@ class WeightsBackend(CallBackend):
             while gathered != len(self._unanswered):  # A harness starts its calls one by one.
                 gathered = len(self._unanswered)
                 await anyio.sleep(_SECONDS_TO_GATHER)
-            self._passes = self._replies_by_pass(list(self._unanswered))
-        replies = await anyio.to_thread.run_sync(next, self._passes, None)
-        if replies is None:
+            self._passes = self._answer_by_pass(list(self._unanswered))
+        if not await anyio.to_thread.run_sync(self._advance, self._passes):
             self._passes = None
-            return
-        for call, reply in replies:
-            call.reply = reply
-            self._unanswered.pop(call, None)
+        for call in [call for call in self._unanswered if call.reply is not None]:
+            del self._unanswered[call]
             call.woken.set()
 
-    def _replies_by_pass(self, calls: Sequence[_Call]) -> Iterator[list[tuple[_Call, Reply]]]:
-        """Yields the replies that each pass completes. A prompt has a sequence for each start of its choices."""
-        choices, lengths, too_long = {}, {}, []
+    def _advance(self, passes: Iterator[None]) -> bool:
+        """Runs the next pass, and returns whether there was one."""
+        with self._one_pass_at_a_time:
+            return next(passes, False) is None
+
+    def _answer_by_pass(self, calls: Sequence[_Call]) -> Iterator[None]:
+        """Gives the calls their replies, and yields after each pass. Each start of a choice is a sequence."""
+        choices, lengths = {}, {}
         sequences, places = [], []
         for call in calls:
-            tokens, choices[call] = self._encoder.encode(call.prompt)
+            try:
+                tokens, choices[call] = self._encoder.encode(call.prompt)
+            except Exception as error:  # a chat template can raise anything, and the other prompts are sound
+                call.reply = error
+                continue
             lengths[call] = len(tokens)
             needed = len(tokens) + choices[call].longest
             if self._window and needed > self._window:
                 text = f"{needed} tokens in a window of {self._window}"
-                too_long.append((call, Reply(text, Failure.TOO_LONG, fault=Fault())))
+                call.reply = Reply(text, Failure.TOO_LONG, fault=Fault())
                 continue
             for start in choices[call].next_tokens:
                 sequences.append(np.array([*tokens, *start]))
                 places.append((call, start))
-        yield too_long
+        yield
 
         steps: dict[_Call, dict[Start, dict[int, float]]] = {call: {} for call in calls}
         for finished in self._tree.run(sequences):
-            replies = []
-            for index, shares in zip(finished.indices, finished.logits.float().softmax(-1), strict=True):
+            for index, logits in zip(finished.indices, finished.logits, strict=True):
+                shares = logits.float().softmax(-1)  # row by row, which needs little memory
                 call, start = places[index]
                 wanted = choices[call].next_tokens[start]
                 steps[call][start] = dict(zip(wanted, shares[wanted].tolist(), strict=True))
                 if len(steps[call]) == len(choices[call].next_tokens):
                     probabilities = choices[call].probabilities(steps.pop(call))
-                    replies.append((call, Reply(probabilities=probabilities, input_tokens=lengths[call])))
-            yield replies
+                    call.reply = Reply(probabilities=probabilities, input_tokens=lengths[call])
+            yield

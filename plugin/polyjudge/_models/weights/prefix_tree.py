@@ -24,6 +24,10 @@ _LARGE_DEVICE_PASS = 4096
 _LARGE_DEVICE_BYTES = 30e9
 
 
+class NoMemoryError(PolyjudgeError):
+    """Not even the smallest pass fits on the device."""
+
+
 class Finished(NamedTuple):
     """The sequences that ended in one pass."""
 
@@ -52,11 +56,14 @@ class PrefixTree:
         self._cache_name = (
             "cache" if "cache" in inspect.signature(self._model.forward).parameters else "past_key_values"
         )
-        self.pass_size = _pass_size(self._device)
-        self.forget()
+        self.start_again()
 
-    def forget(self) -> None:
-        """Frees the cache."""
+    def start_again(self) -> None:
+        """Frees the cache, and goes back to the full size of a pass."""
+        self.pass_size = _pass_size(self._device)
+        self._forget()
+
+    def _forget(self) -> None:
         # Without a configuration, every layer keeps all its tokens. The mask applies any sliding window.
         self._cache: Any = DynamicCache()
         self._path = self._path_slots = np.empty(0, np.int64)
@@ -71,7 +78,7 @@ class PrefixTree:
             try:
                 logits = self._forward(layout)
             except RuntimeError as error:
-                self.forget()
+                self._forget()
                 if not is_out_of_memory(error):
                     raise
                 self._shrink(len(layout.tokens))
@@ -81,7 +88,7 @@ class PrefixTree:
 
     def _shrink(self, failed_size: int) -> None:
         if self.pass_size <= _SMALLEST_PASS:
-            raise PolyjudgeError(
+            raise NoMemoryError(
                 "The device has no memory left for one prompt. Use a smaller model or type, or more devices."
             )
         self.pass_size = max(failed_size // 2, _SMALLEST_PASS)
@@ -97,7 +104,7 @@ class PrefixTree:
                 input_ids=self._tensor(layout.tokens)[None],
                 position_ids=self._tensor(layout.positions[layout.stem :])[None],
                 attention_mask=self._masks(layout),
-                logits_to_keep=self._tensor(np.array(last_tokens)),
+                logits_to_keep=np.array(last_tokens),  # no tensor, as the last layer may be on another device
                 use_cache=True,
                 **{self._cache_name: self._cache},
             )
@@ -164,9 +171,9 @@ class PrefixTree:
         return {self._cache_name: cache, "cache_implementation": None}
 
 
-def is_out_of_memory(error: RuntimeError) -> bool:
+def is_out_of_memory(error: Exception) -> bool:
     """Returns whether PyTorch found no memory, on any kind of device."""
-    return "out of memory" in str(error) or "can't allocate memory" in str(error)
+    return isinstance(error, NoMemoryError) or "out of memory" in str(error) or "can't allocate memory" in str(error)
 
 
 def _pass_size(device: torch.device) -> int:

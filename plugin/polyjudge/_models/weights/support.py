@@ -36,6 +36,8 @@ def why_not_packed(model: Any) -> str | None:
         return "it runs code of its own"
     if model.config.model_type not in EXACT_MODEL_TYPES:
         return f"packing is not known to be exact for the type {model.config.model_type}"
+    if model.get_input_embeddings().weight.is_meta:
+        return "its embeddings are offloaded"
     config = model.config.get_text_config()
     if config._attn_implementation not in ("sdpa", "eager"):
         return f"{config._attn_implementation} takes no mask. To pack, add the model argument attn_implementation=sdpa"
