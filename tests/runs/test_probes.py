@@ -11,6 +11,7 @@ from PIL import Image
 
 import polyjudge
 from polyjudge import Judge, PolyjudgeError
+from polyjudge._analysis.bias import _changes
 from server import between
 from support import (
     MODEL,
@@ -211,3 +212,8 @@ def test_the_bias_task_gives_the_same_numbers_in_both_harnesses_and_in_probe(ser
 def test_every_probe_that_fits_runs_on_real_scores_and_pairs(server):
     for task, expected in (("es_basse", "reference_score"), ("en_llmbar", "position"), ("en_images", "image_mismatch")):
         assert expected in set(probe((), f"judge_meta_{task}", limit=2)["probe"])
+
+
+def test_the_rounding_noise_of_probabilities_is_no_change():
+    changes = _changes(pd.DataFrame({"before": [2.74670297, 2.5, 3.0], "after": [2.74670263, 2.4999999, 2.99]}))
+    assert changes["lower_rate"].tolist() == [0, 0, 1] and not changes["flip_rate"].any()

@@ -24,6 +24,9 @@ from .statistics import SIGNIFICANCE_LEVEL
 POSITION = "position"
 """The probe that shows a pair in both orders."""
 
+# In the probability mode, one prompt gives a slightly different score in another batch.
+_ROUNDING_NOISE = 1e-4
+
 
 def bias_rows(study: Study) -> Iterator[Result]:
     """Yields, for each judge and each form of a probe, how far the verdicts moved.
@@ -132,6 +135,7 @@ def _before_and_after(
 def _changes(read: pd.DataFrame) -> pd.DataFrame:
     """Returns each item's part in each statistic. A verdict flips when it rounds to another level."""
     before, after = read["before"], read["after"]
+    after = after.mask((after - before).abs() < _ROUNDING_NOISE, before)
     columns = {
         "flip_rate": np.floor(after + 0.5) != np.floor(before + 0.5),
         "mean_absolute_shift": (after - before).abs(),

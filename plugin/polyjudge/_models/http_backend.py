@@ -84,7 +84,7 @@ class HttpBackend(CallBackend):
                     text = self._secrets.hide(await response.text("utf-8", errors="replace"))
         except (aiohttp.InvalidURL, aiohttp.NonHttpUrlClientError):
             raise PolyjudgeError(
-                "base_url is no address. Write it with its scheme, as in http://HOST:PORT/v1."
+                "base_url is no address. Write it, or the variable that ends in _BASE_URL, as http://HOST:PORT/v1."
             ) from None
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             return reply_for_broken_call(str(error), unreachable=True)

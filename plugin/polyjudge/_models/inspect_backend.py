@@ -5,6 +5,7 @@ import math
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from anyio import Semaphore
@@ -62,6 +63,9 @@ _WRAPPING_SETTINGS = frozenset(
 
 def open_model(name: str, arguments: Mapping[str, Any]) -> Model:
     """Returns a model that the caller must close."""
+    folder = name.removeprefix("hf/")
+    if name.startswith(("hf//", "hf/.")) and not Path(folder).is_dir():
+        raise PolyjudgeError(f"Cannot use the model '{name}': there is no folder {folder}. Check the path.")
     try:
         return get_model(name, memoize=False, **arguments)
     except Exception as error:  # each provider has its own kinds

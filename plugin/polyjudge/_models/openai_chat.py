@@ -52,7 +52,7 @@ def counts_and_ending(response: Json) -> Reply:
     usage = response.get("usage") or {}
     input_tokens = usage.get("prompt_tokens") or 0
     if not response["choices"]:
-        return Reply(failure=Failure.NO_CHOICES, input_tokens=input_tokens, fault=Fault())
+        return Reply("Its answer has no choices.", Failure.NO_CHOICES, input_tokens=input_tokens, fault=Fault())
     return Reply(
         failure=FAILURE_BY_FINISH_REASON.get(response["choices"][0].get("finish_reason")),
         input_tokens=input_tokens,

@@ -258,7 +258,7 @@ class RetryingBackend(CallBackend):
             )
         elif fault.fatal or not (fault.temporary or self._has_answered):
             error = PolyjudgeError(
-                f"{model} refused the call: {reply.text}\nCheck the key, the model's name and its settings."
+                f"{model} refused the call: {reply.text}\nCheck the key, the address, the model and its settings."
             )
         else:
             fix = "Raise timeout, or check the server." if reply.failure is Failure.TIMEOUT else "Check the server."

@@ -12,7 +12,7 @@ log = logging.getLogger("polyjudge")
 _LONGEST_QUOTE = 300
 _FIXES: dict[str | None, str] = {
     Failure.CUT_OFF: "Raise or remove max_tokens, if you set it. Otherwise the model does not stop writing.",
-    Failure.TOO_LONG: "Raise the model's window.",
+    Failure.TOO_LONG: "Raise the model's window on its server, or use a model with a longer one.",
     Failure.LOW_MASS: "The model does not answer with a verdict. Check its chat template, or use the default mode.",
     Failure.NO_VERDICT: "Try mode=json or mode=probability.",
 }
@@ -66,6 +66,6 @@ def _explained(failed: Sequence[Rating]) -> str:
     """Returns the commonest cause of some failures, with the server's or the model's words and the fix."""
     ((cause, _),) = Counter(rating.failure for rating in failed).most_common(1)
     words = next((rating.reply for rating in failed if rating.failure == cause and rating.reply), "")
-    if cause in (Failure.CUT_OFF, Failure.LOW_MASS) or not words:
+    if cause in (Failure.CUT_OFF, Failure.LOW_MASS) or not words.strip():
         return f"{cause}. {_FIXES.get(cause, '')}".strip()
     return f"{cause}: {' '.join(words.split())[:_LONGEST_QUOTE]}\n{_FIXES.get(cause, '')}".strip()
