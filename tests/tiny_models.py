@@ -50,6 +50,9 @@ def save_tiny_judge(folder, model_type="llama", **changes):
     model.get_input_embeddings().weight.data[:, 0] = 30
     head[favoured, 0] = 2.5
     head[favoured[0], 0] = 3
+    # Another marks a space, after which a digit follows. Otherwise every reply would be blank.
+    model.get_input_embeddings().weight.data[favoured[0], 1] = 10
+    head[favoured[0], 1] = -3
     model.save_pretrained(folder)
     tokenizer.save_pretrained(folder)
     return str(folder)

@@ -134,6 +134,7 @@ def test_inspect_lets_a_whole_task_run_at_once_on_local_weights(folder):
 def test_feedback_is_written_in_batches_from_one_reading_of_the_article(folder, packed, plain, tokens):
     expected = by_item(in_lm_eval(plain, FEEDBACK), "reply")
     whole, passes = sum(tokens), len(tokens)
+    assert all(reply.strip() for (reply,) in expected)
     judge = Judge(model=f"hf/{folder}", **FEEDBACK)
     for path in (
         lambda: in_lm_eval(packed, FEEDBACK),
