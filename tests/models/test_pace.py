@@ -117,7 +117,9 @@ def test_every_path_takes_rpm(hosted, paths, cli, monkeypatch, path):
     from polyjudge._models.pace import Pace
 
     gaps, make = [], Pace.__init__
-    monkeypatch.setattr(Pace, "__init__", lambda pace, *args: make(pace, *args) or gaps.append(pace._least_gap))
+    monkeypatch.setattr(
+        Pace, "__init__", lambda pace, *args, **kwargs: make(pace, *args, **kwargs) or gaps.append(pace._least_gap)
+    )
     if path == "rate":
         cli("rate", "four.yaml", "--model", PROVIDERS["compatible"].model, "-o", "study", "--rpm", 6000)
     else:

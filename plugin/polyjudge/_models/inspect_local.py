@@ -58,8 +58,8 @@ class LocalModel:
 
     def _context(self, prompt: Prompt) -> str:
         _check_can_serve(prompt)
-        turns = [ChatMessageUser(content=prompt.text), ChatMessageAssistant(content=prompt.prefill)]
-        return self._chat_with_prefill([*self._system, *turns], [])
+        question, prefill = ChatMessageUser(content=prompt.text), ChatMessageAssistant(content=prompt.prefill)
+        return self._chat_with_prefill([*self._system, question, prefill], [])
 
     def _encode(self, text: str) -> list[int]:
         """Returns a chat's tokens as the provider makes them. A chat template has written the special ones."""

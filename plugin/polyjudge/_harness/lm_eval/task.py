@@ -127,10 +127,11 @@ class Task(ConfigurableTask):
     def doc_iterator(self, *, rank: int = 0, world_size: int = 1, **selection: Any) -> Iterator[tuple[int, Any]]:
         """Yields one rank's documents with their numbers. The items about one source text go to the same rank."""
         if self.OUTPUT_TYPE != REQUEST_TYPE:  # lm-eval answers, and looks only in the cache of the item's usual rank
-            return iter(super().doc_iterator(rank=rank, world_size=world_size, **selection))
+            yield from super().doc_iterator(rank=rank, world_size=world_size, **selection)
+            return
         numbered = list(super().doc_iterator(**selection))
         documents = [self._meta.items[doc["position"]].example.document for _, doc in numbered]
-        return (numbered[index] for index in share_of_rank(documents, rank, world_size))
+        yield from (numbered[index] for index in share_of_rank(documents, rank, world_size))
 
     def fewshot_context(self, doc: dict[str, Any], *args: Any, **kwargs: Any) -> str:
         """Returns nothing, since `construct_requests` writes the whole prompt."""
