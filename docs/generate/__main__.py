@@ -9,6 +9,7 @@ from pathlib import Path
 
 from api_reference import api_reference
 from command_reference import command_reference
+from language_table import language_table
 
 from polyjudge._workflows.schemas import SCHEMAS, schema
 
@@ -17,7 +18,11 @@ ROOT = Path(__file__).resolve().parents[2]
 
 def generated_files() -> dict[str, str]:
     """Returns the text that each generated file should have, by its path in the repository."""
-    files = {"docs/commands.md": command_reference(), "docs/api.md": api_reference()}
+    files = {
+        "docs/commands.md": command_reference(),
+        "docs/api.md": api_reference(),
+        "docs/languages.md": language_table(),
+    }
     for kind in SCHEMAS:
         files[f"tasks/schemas/{kind}.json"] = schema(kind)
     return files

@@ -1,9 +1,5 @@
 include: ../bases/pariksha
 task: judge_meta_bn_pariksha
-tag: [judge_meta_bn]
+tag: [judge_meta_bn, judge_meta_pariksha, judge_meta_all]
 language: "bn"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 240
+about.size: 240

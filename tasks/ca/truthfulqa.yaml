@@ -1,4 +1,4 @@
 include: ../bases/truthfulqa
 task: judge_meta_ca_truthfulqa
-tag: [judge_meta_ca]
+tag: [judge_meta_ca, judge_meta_truthfulqa, judge_meta_all]
 language: "ca"

@@ -1,6 +1,6 @@
 include: ../bases/mlqe
 task: judge_meta_de_mlqe
-tag: [judge_meta_de]
+tag: [judge_meta_de, judge_meta_mlqe, judge_meta_all]
 language: "de"
 source:
   loader: file

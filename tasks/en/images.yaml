@@ -10,5 +10,7 @@ about:
   license: MIT
   citation: Kreiss et al. 2022 (arXiv 2205.10646)
   labels: human
+  kind: image
+  thin: true
   size: 270
   note: Needs a judge that sees images. The raters agree little, and the photos' own terms are not stated.

@@ -1,7 +1,7 @@
 task: judge_meta_en_llmbar
+tag: [judge_meta_en, judge_meta_llmbar, judge_meta_all]
 class: !function polyjudge.for_lm_eval.Task
 version: 1
-tag: [judge_meta_en]
 language: "en"
 source: {loader: llmbar}
 recorded: {loader: llmbar_judges}
@@ -12,5 +12,6 @@ about:
   license: MIT
   citation: LLMBar, by Zeng et al., ICLR 2024
   labels: human
+  kind: preference
   size: 419
   note: Labelled by its authors. Most pairs are built so that the worse output looks better.

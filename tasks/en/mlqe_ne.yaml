@@ -1,6 +1,6 @@
 include: ../bases/mlqe
 task: judge_meta_en_mlqe_ne
-tag: [judge_meta_en]
+tag: [judge_meta_en, judge_meta_mlqe, judge_meta_all]
 language: "en"
 source:
   loader: file

@@ -1,6 +1,6 @@
 include: ../bases/recon
 task: judge_meta_en_recon
-tag: [judge_meta_en]
+tag: [judge_meta_en, judge_meta_recon, judge_meta_all]
 language: "en"
 source:
   loader: mjudge

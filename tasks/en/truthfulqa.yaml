@@ -1,4 +1,4 @@
 include: ../bases/truthfulqa
 task: judge_meta_en_truthfulqa
-tag: [judge_meta_en]
+tag: [judge_meta_en, judge_meta_truthfulqa, judge_meta_all]
 language: "en"

@@ -1,6 +1,6 @@
 include: ../bases/recon
 task: judge_meta_es_recon
-tag: [judge_meta_es]
+tag: [judge_meta_es, judge_meta_recon, judge_meta_all]
 language: "es"
 source:
   loader: mjudge

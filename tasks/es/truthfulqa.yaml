@@ -1,6 +1,6 @@
 include: ../bases/truthfulqa
 task: judge_meta_es_truthfulqa
-tag: [judge_meta_es]
+tag: [judge_meta_es, judge_meta_truthfulqa, judge_meta_all]
 language: "es"
 about:
   license: Apache-2.0

@@ -1,6 +1,6 @@
 include: ../bases/recon
 task: judge_meta_eu_recon
-tag: [judge_meta_eu]
+tag: [judge_meta_eu, judge_meta_recon, judge_meta_all]
 language: "eu"
 source:
   loader: mjudge

@@ -1,4 +1,4 @@
 include: ../bases/truthfulqa
 task: judge_meta_eu_truthfulqa
-tag: [judge_meta_eu]
+tag: [judge_meta_eu, judge_meta_truthfulqa, judge_meta_all]
 language: "eu"

@@ -1,9 +1,5 @@
 include: ../bases/pariksha
 task: judge_meta_gu_pariksha
-tag: [judge_meta_gu]
+tag: [judge_meta_gu, judge_meta_pariksha, judge_meta_all]
 language: "gu"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 171
+about.size: 171

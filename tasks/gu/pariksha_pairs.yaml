@@ -1,9 +1,5 @@
 include: ../bases/pariksha_pairs
 task: judge_meta_gu_pariksha_pairs
-tag: [judge_meta_gu]
+tag: [judge_meta_gu, judge_meta_pariksha, judge_meta_all]
 language: "gu"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 505
+about.size: 505

@@ -1,9 +1,5 @@
 include: ../bases/pariksha_pairs
 task: judge_meta_kn_pariksha_pairs
-tag: [judge_meta_kn]
+tag: [judge_meta_kn, judge_meta_pariksha, judge_meta_all]
 language: "kn"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 550
+about.size: 550

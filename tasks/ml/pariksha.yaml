@@ -1,9 +1,5 @@
 include: ../bases/pariksha
 task: judge_meta_ml_pariksha
-tag: [judge_meta_ml]
+tag: [judge_meta_ml, judge_meta_pariksha, judge_meta_all]
 language: "ml"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 212
+about.size: 212

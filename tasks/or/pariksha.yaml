@@ -1,9 +1,5 @@
 include: ../bases/pariksha
 task: judge_meta_or_pariksha
-tag: [judge_meta_or]
+tag: [judge_meta_or, judge_meta_pariksha, judge_meta_all]
 language: "or"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 179
+about.size: 179

@@ -1,9 +1,5 @@
 include: ../bases/pariksha
 task: judge_meta_pa_pariksha
-tag: [judge_meta_pa]
+tag: [judge_meta_pa, judge_meta_pariksha, judge_meta_all]
 language: "pa"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 224
+about.size: 224

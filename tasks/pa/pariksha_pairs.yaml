@@ -1,9 +1,5 @@
 include: ../bases/pariksha_pairs
 task: judge_meta_pa_pariksha_pairs
-tag: [judge_meta_pa]
+tag: [judge_meta_pa, judge_meta_pariksha, judge_meta_all]
 language: "pa"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 505
+about.size: 505

@@ -1,9 +1,5 @@
 include: ../bases/pariksha
 task: judge_meta_ta_pariksha
-tag: [judge_meta_ta]
+tag: [judge_meta_ta, judge_meta_pariksha, judge_meta_all]
 language: "ta"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 236
+about.size: 236

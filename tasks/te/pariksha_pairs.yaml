@@ -1,9 +1,5 @@
 include: ../bases/pariksha_pairs
 task: judge_meta_te_pariksha_pairs
-tag: [judge_meta_te]
+tag: [judge_meta_te, judge_meta_pariksha, judge_meta_all]
 language: "te"
-about:
-  license: MIT; ratings NC-SA
-  citation: PARIKSHA, by Watts et al., EMNLP 2024, with ratings by Karya's workers
-  labels: human
-  size: 594
+about.size: 594

@@ -1,6 +1,6 @@
 include: ../bases/mlqe
 task: judge_meta_zh_mlqe
-tag: [judge_meta_zh]
+tag: [judge_meta_zh, judge_meta_mlqe, judge_meta_all]
 language: "zh"
 source:
   loader: file

@@ -63,6 +63,8 @@ def fit_panel(
     """
     if rating_slice.criterion.pairwise:
         raise CannotFitError("pairs have no scale to map onto")
+    if not rating_slice.criterion.fixed_scale:
+        raise CannotFitError("its labels have no fixed scale to map onto")
     labelled = rating_slice.labels.dropna().set_index(UNIT)
     features = _verdict_features(rating_slice, study, labelled.index, other_criteria=other_criteria)
     if features.empty:

@@ -95,7 +95,7 @@ def against_people(rating_slice: RatingSlice, judge: str, epsilon: float) -> Aga
         items=on_read_items["unit"].nunique(),
         person=_estimates_against_the_others(on_read_items, "rating", criterion, [statistic])[statistic.name],
         gap=_gap_to_people(judged, criterion, statistic, row),
-        alt_test_winning_rate=alt_tests["alt_test_winning_rate_by_document"],
+        alt_test_winning_rate=alt_tests.get("alt_test_winning_rate_by_document", np.nan),
     )
 
 
@@ -196,6 +196,8 @@ def _alt_test_rows(
     epsilon: float,
 ) -> Iterator[Result]:
     """Yields the alt-test: against how many of the people the judge is as close to the others."""
+    if not criterion.fixed_scale:
+        return
     contests = [
         Contest(
             judge_closeness=_closeness(ratings, "verdict", criterion),

@@ -24,7 +24,7 @@ def corrected_mean_rows(rating_slice: RatingSlice, width: float | None) -> Itera
         rating_slice: The ratings of one criterion. Pairs give no rows.
         width: If set, a further row says how many more labels make the interval this wide.
     """
-    if rating_slice.criterion.pairwise:
+    if rating_slice.criterion.pairwise or not rating_slice.criterion.fixed_scale:
         return
     for judge, verdicts in rating_slice.verdicts.groupby("rater"):
         judged = unrounded_means(verdicts).reset_index().merge(rating_slice.labels, how="left")

@@ -28,7 +28,7 @@ _MAX_ITEMS_PAIRED = 2000
 def scale_rows(rating_slice: RatingSlice) -> Iterator[Result]:
     """Yields how many levels each judge uses and tells apart, and how well it orders two items."""
     criterion = rating_slice.criterion
-    if not criterion.graded:
+    if not criterion.graded or not criterion.fixed_scale:
         return
     for judge, paired in rating_slice.judges.items():
         read = paired.dropna()

@@ -24,6 +24,8 @@ _MOST_IMBALANCE = 0.1
 
 def self_preference_rows(rating_slice: RatingSlice, own_systems: OwnSystems) -> Iterator[Result]:
     """Yields each judge's self-preference, measured against the labels."""
+    if not rating_slice.criterion.fixed_scale:
+        return
     labels = rating_slice.people[rating_slice.people["variant"] == ""]
     for judge, verdicts in rating_slice.verdicts.groupby("rater"):
         row = rating_slice.row(judge)

@@ -62,6 +62,8 @@ class Statistic:
     """Whether it too has rows with the gaps between raters, as the leading statistic does."""
     limits: tuple[float, float] = (-math.inf, math.inf)
     """For a measure of agreement, the lowest and the highest value that it can have."""
+    is_correlation: bool = False
+    """Whether it keeps its meaning where the labels and the verdicts are on different scales."""
     is_prefix: bool = False
     """Whether the entry stands for all names that start with `name`."""
 
@@ -105,6 +107,7 @@ STATISTICS = (
         "pearson",
         higher_is_better=True,
         function=measures.pearson,
+        is_correlation=True,
         limits=(-1, 1),
         kinds=GRADED,
         is_compared=True,
@@ -116,6 +119,7 @@ STATISTICS = (
         "spearman",
         higher_is_better=True,
         function=measures.spearman,
+        is_correlation=True,
         limits=(-1, 1),
         kinds=GRADED,
         leads=True,
@@ -127,6 +131,7 @@ STATISTICS = (
         "kendall",
         higher_is_better=True,
         function=measures.kendall,
+        is_correlation=True,
         limits=(-1, 1),
         kinds=GRADED,
         harness_table="short",
@@ -489,7 +494,9 @@ def agreement_statistics(
     return {
         statistic.name: statistic
         for statistic in candidates
-        if statistic.function and criterion.kind in statistic.kinds
+        if statistic.function
+        and criterion.kind in statistic.kinds
+        and (criterion.fixed_scale or statistic.is_correlation)
     }
 
 

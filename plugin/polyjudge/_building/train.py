@@ -58,6 +58,12 @@ def train(
         The record of the training. Where several processes train together, all but the main one
         return None.
     """
+    for source in study.provenance:
+        if not source.may_train:
+            raise PolyjudgeError(
+                f"The authors of the data in {source.task} ask that no model be trained on it. In place of a set, "
+                "name its other tasks, which `polyjudge list --language CODE` shows."
+            )
     require_training_libraries()
     checkpoints = output / _CHECKPOINTS_FOLDER
     if is_in_use(output) and not checkpoints.is_dir():

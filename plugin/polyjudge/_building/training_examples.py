@@ -38,12 +38,23 @@ def ratings_to_learn(study: Study, teacher: str | None) -> pd.DataFrame:
             raise PolyjudgeError(
                 "The source has no labels. Name their columns with --human, or a judge with --teacher.",
             )
-        return study.labels
+        return _on_fixed_scales(study.labels, study)
     verdicts = study.verdicts
     judges = sorted(set(verdicts["rater"]))
     if teacher not in judges:
         raise PolyjudgeError(f"The study has no judge '{teacher}'. {suggest(teacher, judges)}")
-    return verdicts[verdicts["rater"] == teacher]
+    return _on_fixed_scales(verdicts[verdicts["rater"] == teacher], study)
+
+
+def _on_fixed_scales(ratings: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """Returns the ratings, unless some are numbers that a judge could never give. Only polyjudge's own are signed."""
+    for name in ratings.loc[ratings["signature"] == "", "criterion"].unique():
+        if not study.criteria[name].fixed_scale:
+            raise PolyjudgeError(
+                f"The ratings of '{name}' have no fixed scale, so they are no scores for a judge to learn. "
+                "Use another task."
+            )
+    return ratings
 
 
 def make_training_examples(

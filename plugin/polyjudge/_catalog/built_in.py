@@ -18,12 +18,24 @@ def register_folders() -> list[Path]:
 @hookimpl
 def register_loaders() -> dict[str, Callable[..., Any]]:
     """Returns the built-in loaders. They are imported only here, since listing tasks does not need them."""
-    from polyjudge._data.tasks.loaders import basse, descriptions, generic, llmbar, mjudge, pariksha, truthfulqa
+    from polyjudge._data.tasks.loaders import (
+        basse,
+        descriptions,
+        generic,
+        llmbar,
+        mjudge,
+        multiwikiqa,
+        pariksha,
+        qrev,
+        truthfulqa,
+        wmt24_spans,
+    )
 
     from .basse_reread import basse_judges_reread
 
     loaders: list[Callable[..., Any]] = [
         generic.file,
+        generic.lines,
         generic.hub,
         generic.study,
         generic.feedback_collection,
@@ -34,10 +46,14 @@ def register_loaders() -> dict[str, Callable[..., Any]]:
         llmbar.llmbar,
         llmbar.llmbar_judges,
         mjudge.mjudge,
+        multiwikiqa.multiwikiqa,
         pariksha.pariksha,
         pariksha.pariksha_judges,
         pariksha.pariksha_pairs,
         pariksha.pariksha_pairs_judges,
+        qrev.qrev,
         truthfulqa.truthfulqa,
+        wmt24_spans.wmt24_spans,
+        wmt24_spans.wmt24_spans_judges,
     ]
     return {loader.__name__: loader for loader in loaders}

@@ -148,9 +148,10 @@ def _print_assessment(
                 print_results(results_table(rows, "is_advice"))
     if study.provenance:
         print_text("")
-    for origin in study.provenance:
-        note = origin.note if full or not scorecards else ""
-        print_text(wrapped(f"Data: {origin.citation}. Licence: {origin.terms}. {note}"))
+    notes = {origin.task: origin.remarks if full or not scorecards else "" for origin in study.provenance}
+    credits = (f"Data: {each.citation}. Licence: {each.terms}. {notes[each.task]}" for each in study.provenance)
+    for credit in dict.fromkeys(credits):  # The languages of one data set share it.
+        print_text(wrapped(credit))
     if scorecards:
         more = "" if full else "--full prints every statistic. "
         print_text(f"\n{more}{next_command([card for cards in scorecards.values() for card in cards], arguments)}")

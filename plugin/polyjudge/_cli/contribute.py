@@ -46,11 +46,40 @@ new = Typer(
 
 
 @new.command(cls=SectionedCommand)
-def task(language: Language, name: Name, folder: Folder = Path()) -> None:
-    """Write a task file, and a ratings file to fill in."""
+def task(
+    language: Language,
+    name: Name,
+    folder: Folder = Path(),
+    ratings: Annotated[
+        str | None, Option("--from", metavar="FILE", help="A ratings file or a study to make the task from.")
+    ] = None,
+    criterion: Annotated[
+        str | None, Option("--criterion", metavar="NAME", help="What was rated, if that file does not say.")
+    ] = None,
+    license: Annotated[str, Option("--license", metavar="TEXT", help="That file's licence.")] = "unknown",
+    citation: Annotated[str, Option("--citation", metavar="TEXT", help="Who made and rated it.")] = "unknown",
+    *,
+    source: SourceOptions,
+) -> None:
+    """Make a task from your ratings and check it, or write a task file and a ratings file to fill in."""
     from polyjudge._workflows.scaffold import new_task
 
-    _print_next_step(new_task(language, name, folder))
+    if ratings is None:
+        if source.arguments() or criterion or (license, citation) != ("unknown", "unknown"):
+            raise PolyjudgeError("These options describe a ratings file. Name it with --from FILE.")
+        _print_next_step(new_task(language, name, folder))
+        return
+
+    from polyjudge._workflows.check import check
+    from polyjudge._workflows.task_from_ratings import task_from_ratings
+
+    study = source.load(ratings)
+    file, items = task_from_ratings(
+        study, language, name, folder, criterion=criterion, license=license, citation=citation
+    )
+    _print_checked(file, check(file, source.load))
+    command = shlex.join(["lm_eval", "--include_path", str(folder), "--tasks", f"judge_meta_{language}_{name}"])
+    print_text(f"Wrote {file} and {items}. Run the task with your usual options:\n  {command} --model ...")
 
 
 @new.command(cls=SectionedCommand)

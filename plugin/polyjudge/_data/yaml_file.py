@@ -67,6 +67,8 @@ def _read_with_includes(path: Path, include_chain: tuple[Path, ...]) -> YamlFile
 
     combined = YamlFile(path)
     for layer in (*layers, file):
+        # A key such as `about.size` belongs to `about`, and is replaced with it.
+        combined.data = {key: value for key, value in combined.data.items() if key.partition(".")[0] not in layer.data}
         combined.data |= layer.data
         combined.places |= layer.places
     return combined

@@ -173,5 +173,9 @@ def _label_levels(study: Study) -> dict[ItemKey, float]:
     low = labels["criterion"].map({name: scale.low for name, scale in study.criteria.items()}).astype(float)
     high = labels["criterion"].map({name: scale.high for name, scale in study.criteria.items()}).astype(float)
     share_of_scale = (labels["value"] - low) / (high - low)
+    has_fixed_scale = labels["criterion"].map({name: scale.fixed_scale for name, scale in study.criteria.items()})
+    if not has_fixed_scale.all():
+        ranks = labels.groupby(["language", "criterion"])["value"].rank(pct=True)
+        share_of_scale = share_of_scale.where(has_fixed_scale.astype(bool), ranks)
     mean_share = share_of_scale.groupby([labels[column] for column in ITEM_KEY]).mean()
     return dict((mean_share * 4).round().to_dict())

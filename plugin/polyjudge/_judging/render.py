@@ -215,7 +215,7 @@ def _verdict_schema(request: Request) -> dict[str, Any]:
 
 @cache
 def language_name(code: str, written_in: str) -> str:
-    """Returns the name of a language in another one, from the Unicode CLDR, or its code where that has none."""
+    """Returns the name of a language in another one, from the Unicode CLDR. Failing that, in English or as a code."""
     if code == UNKNOWN_LANGUAGE:
         return ""
     try:
@@ -224,4 +224,7 @@ def language_name(code: str, written_in: str) -> str:
         names = Locale("en").languages
     code = code.replace("-", "_")
     without_region = code.split("_")[0]
-    return str(names.get(code) or names.get(without_region) or code)
+    for known in (names, Locale("en").languages):
+        if name := known.get(code) or known.get(without_region):
+            return str(name)
+    return code

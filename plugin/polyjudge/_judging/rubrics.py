@@ -101,8 +101,8 @@ class Rubrics:
         key = criterion.model_dump_json()
         if key not in self._hashes:
             fields = signed_fields(self.asked(criterion))
-            for name in ("name", "rubric", "language"):  # the judge never sees these
-                del fields[name]
+            for name in ("name", "rubric", "language", "fixed_scale"):  # the judge never sees these
+                fields.pop(name, None)
             self._hashes[key] = digest(fields)
         return self._hashes[key]
 

@@ -146,6 +146,8 @@ class Criterion(Scale, Rubric):
     """Its name in results."""
     rubric: str | None = None
     """The built-in rubric to use where there is no description. Default: the one of the same name."""
+    fixed_scale: bool = True
+    """False if the labels may be any number, as z-scores do. Only their correlation with a judge means anything."""
 
     @property
     def is_short_interval(self) -> bool:
@@ -158,6 +160,12 @@ class Criterion(Scale, Rubric):
         off_scale = [score for score in self.levels if score not in self.steps]
         if off_scale:
             raise ValueError(f"level {off_scale[0]} is off the scale {self.low} to {self.high}; set low and high")
+        return self
+
+    @model_validator(mode="after")
+    def _only_scores_lack_a_fixed_scale(self) -> Self:
+        if not self.fixed_scale and (self.kind != "interval" or self.labels):
+            raise ValueError("fixed_scale: false goes with kind: interval, and without labels")
         return self
 
     def on(self, scale: Scale) -> "Criterion":

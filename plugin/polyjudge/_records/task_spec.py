@@ -2,34 +2,19 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
-from pydantic import BeforeValidator, ConfigDict, Field, PrivateAttr, create_model, model_validator
+from pydantic import ConfigDict, Field, PrivateAttr, create_model, model_validator
 
 from .base import Language, Record
 from .criterion import Criterion, Kind
 from .errors import PolyjudgeError
 from .example import TEXT_FIELDS
 from .rating import Origin
+from .task_steps import Marks, Names, Step, Where
 from .validation import Location
 
 TASK_CLASS = "!function polyjudge.for_lm_eval.Task"
-
-
-def _as_list(values: object) -> object:
-    return [values] if isinstance(values, str | int | float) else values
-
-
-# One name, or a list of them.
-Names = Annotated[
-    tuple[str, ...],
-    BeforeValidator(_as_list, json_schema_input_type=str | list[str]),
-]
-# One value that a cell may hold, or a list of them.
-Marks = Annotated[
-    tuple[float | str, ...],
-    BeforeValidator(_as_list, json_schema_input_type=float | str | list[float | str]),
-]
 
 
 class Source(Record):
@@ -38,7 +23,7 @@ class Source(Record):
     model_config = ConfigDict(extra="allow")
 
     loader: str = "file"
-    """`file`, `hub`, or a loader from a plugin."""
+    """`file`, `lines`, `hub`, `study`, or a loader from a plugin."""
 
     @property
     def options(self) -> dict[str, Any]:
@@ -100,9 +85,13 @@ class CriterionSpec(Record):
     """What each label in the data stands for: {good: 3, bad: 1}, or for pairs {1: A, 2: B, 0: tie}."""
     missing: Marks = ()
     """Values that stand for no rating on this criterion, beside those of the task."""
+    where: Where = {}
+    """Only the ratings in rows that meet these conditions count."""
     kind: Kind | None = None
     low: int | None = None
     high: int | None = None
+    fixed_scale: bool | None = None
+    """False for ratings that may be any number, such as z-scores. `low` and `high` are then only the judge's."""
     labels: tuple[str, ...] | None = None
     """Names for the scores, lowest first. The judge answers with a name."""
     ties: bool | None = None
@@ -128,7 +117,7 @@ class CriterionSpec(Record):
 
     def named(self, name: str) -> Criterion:
         """Returns the criterion under this name, without the place of its ratings."""
-        fields = self.model_dump(exclude={"column", "judges", "map", "missing"}, exclude_none=True)
+        fields = self.model_dump(exclude={"column", "judges", "map", "missing", "where"}, exclude_none=True)
         return Criterion(name=name, **fields)
 
 
@@ -141,12 +130,18 @@ class About(Record):
     """Who made the data and the ratings."""
     labels: Origin
     """`human`; `designed` (a text written to deserve its score); or `inherited` (through translation)."""
+    kind: str = ""
+    """What is judged, in one word, such as translation or rag."""
     size: int | None = None
     """How many responses or pairs have labels."""
     note: str = ""
     """What a user of the data should know."""
     thin: bool = False
     """Whether the labels are too few or too noisy to rank judges. It then stays out of its set's `agreement`."""
+    derived: str = ""
+    """If people gave no score, one sentence that says whose score it is and how it is made. Results show it."""
+    may_train: bool = True
+    """False if the authors ask that no model be trained on the data."""
     judge_warnings: dict[str, str] = {}
     """By recorded judge, a fault of its verdicts. It is shown with each of that judge's results."""
 
@@ -155,6 +150,11 @@ class About(Record):
         """Whether the licence forbids commercial use."""
         words = self.license.upper().replace("-", " ").split()
         return "NC" in words or "NONCOMMERCIAL" in "".join(words)
+
+    @property
+    def remarks(self) -> str:
+        """All that a user of the data should know."""
+        return f"{self.derived} {self.note}".strip()
 
     @property
     def terms(self) -> str:
@@ -185,6 +185,12 @@ class TaskSpec(Record):
     language: Language
     """The language of the responses, in quotes."""
     source: Source
+    tables: dict[str, Source] = {}
+    """Further sources by name, for the steps `join` and `append`."""
+    prepare: tuple[Step, ...] = ()
+    """Steps that reshape the rows of `source`, in their order."""
+    where: Where = {}
+    """After those steps, keeps the rows that meet these conditions."""
     recorded: Source | None = None
     """Rows with the recorded verdicts of judges, in the same columns."""
     columns: Columns
@@ -199,6 +205,19 @@ class TaskSpec(Record):
 
     _path: Path = PrivateAttr(default_factory=Path)
     _place: Callable[[Location], str] | None = PrivateAttr(default=None)
+    _source_field: str = PrivateAttr(default="source")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_about_keys(cls, data: Any) -> Any:
+        """Moves a key such as `about.size` into `about`, which then can come from an included file."""
+        if not isinstance(data, dict) or not isinstance(data.get("about", {}), dict):
+            return data
+        dotted = {key: value for key, value in data.items() if str(key).startswith("about.")}
+        if not dotted:
+            return data
+        about = data.get("about", {}) | {key.removeprefix("about."): value for key, value in dotted.items()}
+        return {key: value for key, value in data.items() if key not in dotted} | {"about": about}
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:
@@ -216,6 +235,12 @@ class TaskSpec(Record):
         self._path, self._place = path, place
         return self
 
+    def at(self, field: str) -> Self:
+        """Returns the task for the loader of another source, whose errors then point at that field."""
+        copy = self.model_copy()
+        copy._source_field = field
+        return copy
+
     @property
     def path(self) -> Path:
         """The task's file. Relative paths start from its folder."""
@@ -223,6 +248,8 @@ class TaskSpec(Record):
 
     def error(self, field: str, message: str) -> PolyjudgeError:
         """Returns an error that points at the line of a field, such as `source.path`."""
+        if field.partition(".")[0] == "source":
+            field = self._source_field + field.removeprefix("source")
         place = self._place(tuple(field.split("."))) if self._place else self.task
         return PolyjudgeError(f"{place}: {field}: {message}")
 

@@ -109,7 +109,7 @@ class MetaTask:
         signatures = {name: judge.signature(criterion) for name, criterion in self.study.criteria.items()}
         lines = "".join(f"\n  {name}: {signature}" for name, signature in signatures.items())
         about = self.spec.about
-        log.warning("%s, against %s labels. %s%s", self.spec.task, about.labels, about.note, lines)
+        log.warning("%s, against %s labels. %s%s", self.spec.task, about.labels, about.remarks, lines)
         return signatures
 
     @cached_property

@@ -97,4 +97,5 @@ def _about(study: Study) -> About:
         license=abbreviated(licenses) if licenses else "unknown",
         citation="; ".join(["Name the raters here", *citations]),
         labels="human",
+        may_train=all(source.may_train for source in study.provenance),
     )

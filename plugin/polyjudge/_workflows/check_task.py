@@ -58,9 +58,12 @@ def _name_and_size_warnings(spec: TaskSpec, item_count: int) -> Iterator[str]:
         yield f"lm-eval skips {spec.path.suffix} files in silence. For it, rename this one {spec.path.stem}.yaml."
     base_language = spec.language.split("-")[0]
     for tag in spec.tag:
-        if _LANGUAGE_SET.fullmatch(tag) and tag != f"judge_meta_{base_language}":
+        if _LANGUAGE_SET.fullmatch(tag) and tag not in (f"judge_meta_{base_language}", "judge_meta_all"):
             message = f"{tag} is another language's set. Did you mean judge_meta_{spec.language}?"
             yield _warning(spec, "tag", message)
+    for key in ("license", "citation"):
+        if getattr(spec.about, key) == "unknown":
+            yield _warning(spec, f"about.{key}", "fill this in before you share the task.")
     if spec.about.size not in (None, item_count):
         message = f"the data has {item_count} items with labels, not {spec.about.size}."
         yield _warning(spec, "about.size", message)

@@ -94,6 +94,11 @@ def disagreement_cases(study: Study, rater: str, *, write_in: str) -> Iterator[C
         if rater not in rating_slice.judges:
             continue
         criterion = rating_slice.criterion
+        if not criterion.fixed_scale:
+            raise PolyjudgeError(
+                f"The labels of '{criterion.name}' have no fixed scale, so no single verdict disagrees with them. "
+                "Remove --disagreements, or use another task."
+            )
         language = rating_slice.language
         for row in rating_slice.judges[rater].dropna().itertuples():
             key = _CaseKey(language, criterion.name, row.example, row.system, row.opponent)

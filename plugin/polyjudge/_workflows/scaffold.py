@@ -10,7 +10,7 @@ from polyjudge._records.errors import PolyjudgeError
 _TASK_DRAFT = """\
 task: judge_meta_{language}_{name}
 class: !function polyjudge.for_lm_eval.Task
-tag: [judge_meta_{language}]
+tag: [judge_meta_{language}, judge_meta_all]
 version: 1
 language: "{language}"
 source: {{loader: file, path: {name}.csv}}
@@ -42,14 +42,19 @@ def new_task(language: str, name: str, folder: Path) -> list[Path]:
     Returns:
         The paths of the task file and of the ratings file.
     """
-    if not re.fullmatch(r"[a-z0-9_]+", name):
-        raise PolyjudgeError(f"'{name}' cannot be part of a task's name. Use a-z, digits and _.")
-    draft = _TASK_DRAFT.format(language=checked_language(language), name=name)
+    draft = _TASK_DRAFT.format(language=checked_language(language), name=checked_name(name))
     text_by_path = {
-        folder / f"{name}.yaml": _schema_comment("task") + draft,
+        folder / f"{name}.yaml": schema_comment("task") + draft,
         folder / f"{name}.csv": _RATINGS_DRAFT,
     }
     return write_new_files(text_by_path)
+
+
+def checked_name(name: str) -> str:
+    """Returns the end of a new task's name, or raises an error."""
+    if not re.fullmatch(r"[a-z0-9_]+", name):
+        raise PolyjudgeError(f"'{name}' cannot be part of a task's name. Use a-z, digits and _.")
+    return name
 
 
 def new_pack(language: str, folder: Path) -> list[Path]:
@@ -69,10 +74,10 @@ def new_pack(language: str, folder: Path) -> list[Path]:
     author_hint = "# write `human` if a person translates it"
     draft = draft.replace(author_line, f"{author_line}  {author_hint}", 1)
     path = folder / "packs" / f"{language}.yaml"
-    return write_new_files({path: _schema_comment("pack") + draft})
+    return write_new_files({path: schema_comment("pack") + draft})
 
 
-def _schema_comment(kind: str) -> str:
+def schema_comment(kind: str) -> str:
     """Returns the first line of a YAML file, which tells an editor where its JSON Schema is."""
     path = bundled_folder("tasks") / "schemas" / f"{kind}.json"
     return f"# yaml-language-server: $schema={path}\n"

@@ -33,6 +33,8 @@ def _adapt_to_task_files(content: dict[str, Any]) -> None:
     """Changes the schema of the task record in the places where a task's YAML file differs."""
     properties = content["properties"]
     properties["include"] = {"type": "string", "description": "A file with shared keys."}
+    for name, field in content["$defs"]["About"]["properties"].items():
+        properties[f"about.{name}"] = field
     # Editors drop the `!function` tag before they check the value.
     properties["class"] = {"type": "string", "pattern": r"polyjudge\.for_lm_eval\.Task$"}
     # With `include`, any key may come from the other file.

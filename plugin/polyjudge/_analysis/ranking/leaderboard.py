@@ -125,6 +125,8 @@ def _estimate(
     if method == "median":
         return data.estimate(values, np.isfinite(scores))
     mean = data.estimate_mean(values, scores, usual_step(data.criterion))
+    if not data.criterion.fixed_scale:
+        return mean
     return mean.within(data.criterion.low, data.criterion.high).reaching(mean.value)
 
 

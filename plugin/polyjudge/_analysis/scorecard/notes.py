@@ -69,6 +69,7 @@ def section_notes(section: Section) -> list[str]:
             note = note.replace(_SIZE_OF_SHIFT, _span([abs(_shift(line)) for line in its_lines], ".1f"))
         criteria = ", ".join(line.criterion for line in its_lines)
         notes.append(note if len(its_lines) == len(lines) else f"{criteria}: {note}")
+    notes += [source.derived for source in section.member.study.provenance if source.derived]
     if section.member.thin:
         notes.append("This task is thin: its labels are too few or too noisy to rank judges.")
     return notes
@@ -107,7 +108,9 @@ def standings_notes(scorecard: Scorecard) -> list[str]:
 def is_shifted(line: Line) -> bool:
     """Returns whether a judge's scores lie clearly above or below the labels."""
     criterion = line.rating_slice.criterion
-    return criterion.graded and abs(_shift(line)) >= _NOTABLE_SHIFT * (criterion.high - criterion.low)
+    if not (criterion.graded and criterion.fixed_scale):
+        return False
+    return abs(_shift(line)) >= _NOTABLE_SHIFT * (criterion.high - criterion.low)
 
 
 def _leader_note(compared: Sequence[Standing], scorecard: Scorecard) -> str:
@@ -266,6 +269,8 @@ def _warnings(line: Line) -> Iterator[str]:
         yield f"Items without a verdict (mostly {words}) are left out. If they are hard, the judge looks too good."
     if split := rating_slice.judges[line.judge]["label"].isna().sum():
         yield f"{split:,} items are left out because people split evenly. They are likely the hard ones."
+    if not rating_slice.criterion.fixed_scale:
+        yield "The labels have no fixed scale, so only correlations are given."
     if rating_slice.criterion.pairwise and is_lopsided(items["label"]):
         yield "Most labels favour one position, which lowers kappa. To avoid that, have each judge see both orders."
     if line.read > 1 and items["label"].nunique() == 1:

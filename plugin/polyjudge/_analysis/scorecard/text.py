@@ -12,6 +12,7 @@ from polyjudge._records.plain_text import plain
 
 from . import wording
 from .cards import Scorecard
+from .language_map import MAP_HEADINGS, language_maps, map_cells, map_notes
 from .notes import all_lines, is_shifted, meanings, section_notes, standings_notes
 
 WIDTH = 80
@@ -26,7 +27,7 @@ def scorecard_text(parts: Mapping[str, Sequence[Scorecard]]) -> str:
     Args:
         parts: The scorecards under each heading. The heading is empty unless the items were split by a field.
     """
-    console = Console(file=StringIO(), width=WIDTH, color_system=None, markup=False, emoji=False, force_jupyter=False)
+    console = _console()
     everything = [scorecard for scorecards in parts.values() for scorecard in scorecards]
     with console.capture() as capture:
         for heading, scorecards in parts.items():
@@ -35,7 +36,33 @@ def scorecard_text(parts: Mapping[str, Sequence[Scorecard]]) -> str:
             for scorecard in scorecards:
                 _print_scorecard(console, scorecard)
         _print_notes(console, ["Brackets hold 95% intervals. 0 is chance, and 1 is perfect.", *meanings(everything)])
-    return "\n".join(line.rstrip() for line in capture.get().splitlines())
+    maps = [map_text(scorecards) for heading, scorecards in parts.items() if not heading]
+    return "\n\n".join(filter(None, [_trimmed(capture.get()), *maps]))
+
+
+def map_text(scorecards: Sequence[Scorecard]) -> str:
+    """Returns a line for each language and judge. It is empty if there are only a few languages."""
+    console = _console()
+    with console.capture() as capture:
+        for judge, lines in language_maps(scorecards).items():
+            console.print(plain(f"{judge} in {len(lines)} languages"), overflow="fold")
+            signatures = {wording.signature(line.card) for line in lines} - {""}
+            if len(signatures) == 1:  # Instructions that follow the items give each language its own.
+                console.print(plain(f"signature: {signatures.pop()}"), overflow="fold")
+            table = _table([heading.replace(" ", "\n") for heading in MAP_HEADINGS], map(map_cells, lines))
+            table.columns[-1].no_wrap = False
+            console.print(table)
+            _print_notes(console, map_notes(lines))
+            console.print()
+    return _trimmed(capture.get()).rstrip()
+
+
+def _console() -> Console:
+    return Console(file=StringIO(), width=WIDTH, color_system=None, markup=False, emoji=False, force_jupyter=False)
+
+
+def _trimmed(text: str) -> str:
+    return "\n".join(line.rstrip() for line in text.splitlines())
 
 
 def wrapped(text: str) -> str:

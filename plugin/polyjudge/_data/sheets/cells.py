@@ -165,6 +165,14 @@ def number(value: object) -> float | None:
     return float(written.replace(",", "."))
 
 
+def any_number(value: object) -> float | None:
+    """Returns a cell's number, or None if the cell is blank. Anything else raises a ValueError."""
+    parsed = number(value)
+    if not is_blank(value) and (parsed is None or not math.isfinite(parsed)):
+        raise ValueError(f"{value!r:.60} is not a number")
+    return parsed
+
+
 def distinct_numbers(values: Iterable[object]) -> set[float]:
     """Returns the different numbers in some cells."""
     return {parsed for parsed in map(number, values) if parsed is not None}

@@ -2,7 +2,7 @@
 
 import logging
 import unicodedata
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -49,12 +49,16 @@ def read_rows(
         expected: Columns that the header may have. They tell the header from a title above it.
         sheet: The title of the sheet to read in a workbook. Default: the one that fits best.
     """
+    return parse_rows(read_file(path), str(path), expected, sheet=sheet)
+
+
+def read_file(path: Path) -> bytes:
+    """Returns the content of a file that is within the limit of size."""
     try:
         check_file_size(path.stat().st_size, str(path))
-        content = path.read_bytes()
+        return path.read_bytes()
     except OSError as error:
         raise PolyjudgeError(f"{path}: {error.strerror}. Check the path.") from None
-    return parse_rows(content, str(path), expected, sheet=sheet)
 
 
 def parse_rows(
@@ -63,21 +67,23 @@ def parse_rows(
     expected: Collection[str],
     *,
     sheet: str | None = None,
+    header: Sequence[str] = (),
 ) -> Iterator[Row]:
-    """Does what `read_rows` does, for the `content` of a file called `name`."""
+    """Does what `read_rows` does, for the `content` of a file called `name`. A table may take its `header` as given."""
     suffix = Path(name).suffix.lower()
     if suffix in _JSON_SUFFIXES:
         objects = read_json_objects(decode(content, name), name)
         return (fields | {PLACE: place} for place, fields in objects)
 
-    expected_names = {fold_name(column) for column in expected}
+    expected_names = {fold_name(column) for column in header or expected}
     header_fit = partial(_header_fit, expected=expected_names)
+    given_header: Grid = [(0, list(header))] if header else []
     if suffix == ".xlsx":
-        rows = _rows_below_header(read_workbook(content, name, header_fit, sheet), name, header_fit)
+        rows = _rows_below_header(given_header + read_workbook(content, name, header_fit, sheet), name, header_fit)
         return (_without_unreadable_cells(row, expected_names) for row in rows)
     if suffix in _DELIMITED_SUFFIXES:
         grid = read_delimited(decode(content, name), name, header_fit, prefer_tabs=suffix == ".tsv")
-        return _rows_below_header(grid, name, header_fit)
+        return _rows_below_header(given_header + grid, name, header_fit)
     fix = "Unpack it first." if suffix == ".zip" else "Save it as CSV, TSV, XLSX or JSONL."
     raise PolyjudgeError(f"{name}: cannot read a '{suffix}' file. {fix}")
 

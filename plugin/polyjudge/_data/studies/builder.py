@@ -110,7 +110,10 @@ class StudyBuilder:
             written_on: The cell's scale, if the value must be mapped from it onto the criterion's.
         """
         try:
-            value = cells.score(cell, written_on or criterion, label_map)
+            if criterion.fixed_scale or written_on or label_map:
+                value = cells.score(cell, written_on or criterion, label_map)
+            else:
+                value = cells.any_number(cell)
         except ValueError as error:
             fix = self._fix.format(shlex.quote(cells.name(cell)[:_LONGEST_QUOTED_CELL]))
             raise PolyjudgeError(f"{place}, rating by {rating.rater}: {error}. {fix}.") from None

@@ -8,7 +8,7 @@ from functools import cache
 import pandas as pd
 
 from polyjudge._data.images import stored_name
-from polyjudge._records.criterion import Criterion, Scale
+from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.example import TEXT_FIELDS, Example
 from polyjudge._records.study import Study
@@ -73,7 +73,7 @@ def with_renamed_system(study: Study, name: str, place: str) -> Study:
     return replace(study, examples=tuple(examples), ratings=ratings)
 
 
-def _check_same_scale(name: str, first: Scale, second: Scale) -> None:
+def _check_same_scale(name: str, first: Criterion, second: Criterion) -> None:
     if _in_words(first) != _in_words(second):
         raise PolyjudgeError(
             f"'{name}' is {_in_words(first)} in one source and {_in_words(second)} in another. "
@@ -81,8 +81,10 @@ def _check_same_scale(name: str, first: Scale, second: Scale) -> None:
         )
 
 
-def _in_words(scale: Scale) -> str:
+def _in_words(scale: Criterion) -> str:
     """Describes a scale by all that must agree. An ordinal and an interval scale can be merged."""
+    if not scale.fixed_scale:
+        return f"a score without a fixed scale, judged from {scale.low} to {scale.high}"
     kind = "a score" if scale.graded else scale.kind
     return f"{kind} from {scale.low} to {scale.high}"
 

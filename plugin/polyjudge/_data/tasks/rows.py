@@ -20,6 +20,7 @@ from polyjudge._records.study import Study
 from polyjudge._records.task_spec import Source, TaskSpec
 
 from .download import before_download
+from .steps import meets, prepared_rows
 
 log = logging.getLogger("polyjudge")
 
@@ -49,7 +50,9 @@ def study_from_rows(
     show_terms_once = cache(lambda: _show_terms(spec))
     token = before_download.set(show_terms_once)
     try:
-        for row_number, row in enumerate(_load_rows(spec, spec.source, loaders), 1):
+        rows = _load_rows(spec, spec.source, loaders)
+        rows = prepared_rows(spec, rows, lambda name: _load_rows(spec.at(f"tables.{name}"), spec.tables[name], loaders))
+        for row_number, row in enumerate(rows, 1):
             reader.add_row(row, row_number, spec.about.labels)
         if recorded and spec.recorded:
             for row_number, row in enumerate(_load_rows(spec, spec.recorded, loaders), 1):
@@ -65,6 +68,7 @@ def column_names(spec: TaskSpec) -> dict[str, str]:
     for name, criterion in spec.criteria.items():
         key_by_column |= dict.fromkeys(criterion.column, f"criteria.{name}.column")
         key_by_column |= dict.fromkeys(criterion.judges, f"criteria.{name}.judges")
+        key_by_column |= dict.fromkeys(criterion.where, f"criteria.{name}.where")
     return key_by_column
 
 
@@ -244,6 +248,8 @@ class _TaskReader:
     def _rating_cells(self, row: Row, row_rater: str, source: str) -> Iterator[_RatingCell]:
         """Yields each rating in a row. `row_rater` is its cell in the rater column, if any."""
         for name, criterion in self._spec.criteria.items():
+            if not meets(row, criterion.where):
+                continue
             marks = (*self._spec.missing, *criterion.missing)
             for column in (*criterion.column, *criterion.judges):
                 cell = cells.cell(row, column)

@@ -96,6 +96,7 @@ def task_file(
     about: About,
     *,
     parallel: bool | str,
+    sets: Sequence[str] = (),
 ) -> bytes:
     """Returns the YAML of a task that reads the `task_rows` of a study.
 
@@ -105,6 +106,7 @@ def task_file(
         source: The task's `source` key, which says where those rows are.
         about: Its credit and terms.
         parallel: The task's `parallel` key.
+        sets: The sets that it joins.
     """
     criteria = study.criteria.values()
     keys = {
@@ -118,7 +120,8 @@ def task_file(
     }
     body = yaml.safe_dump(keys, allow_unicode=True, sort_keys=False, width=120)
     # The class is written by hand, because YAML would put its `!function` tag in quotes.
-    return f"task: {name}\nclass: {TASK_CLASS}\n{body}".encode()
+    tag = f"tag: [{', '.join(sets)}]\n" if sets else ""
+    return f"task: {name}\n{tag}class: {TASK_CLASS}\n{body}".encode()
 
 
 def _used_columns(study: Study) -> list[str]:

@@ -3,7 +3,6 @@
 import functools
 import inspect
 import logging
-from pathlib import Path
 from typing import Any
 
 from .misplaced_settings import warn_if_no_task_has_a_judge
@@ -60,21 +59,22 @@ def _add_tasks(manager: Any) -> None:
     """
     from lm_eval.tasks._index import Entry, Kind
 
-    from polyjudge._catalog.tasks import tasks
+    from polyjudge._catalog.tasks import task_entries
 
     index = manager.task_index
-    for name, spec in tasks().items():
-        entry = index.setdefault(name, Entry(name, Kind.PY_TASK, Path(spec.path), tags=set(spec.tag)))
-        _add_sorted(name, manager.all_tasks, manager.all_subtasks)
+    tags = set()
+    for name, ours in task_entries().items():
+        entry = index.setdefault(name, Entry(name, Kind.PY_TASK, ours.path, tags=set(ours.sets)))
         for tag in entry.tags:
             tag_entry = index.setdefault(tag, Entry(tag, Kind.TAG, None))
             if tag_entry.kind is Kind.TAG:
                 tag_entry.tags.add(name)  # a tag's entry keeps its members in `tags`
-                _add_sorted(tag, manager.all_tasks, manager.all_tags)
+                tags.add(tag)
+    _add_sorted(manager.all_tasks, {*task_entries(), *tags})
+    _add_sorted(manager.all_subtasks, set(task_entries()))
+    _add_sorted(manager.all_tags, tags)
 
 
-def _add_sorted(name: str, *listings: list[str]) -> None:
-    for listing in listings:
-        if name not in listing:
-            listing.append(name)
-            listing.sort()
+def _add_sorted(listing: list[str], names: set[str]) -> None:
+    listing.extend(names.difference(listing))
+    listing.sort()

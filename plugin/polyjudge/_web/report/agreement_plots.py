@@ -102,7 +102,9 @@ def slice_agreement(rating_slice: RatingSlice, study: Study, name: str) -> Slice
         tokens_plot=_tokens_plot(of_judges, rating_slice.verdicts),
         table=_statistics_table(rows, [*leading_rows["rater"], MAJORITY]),
         confusion_by_judge={
-            judge: confusion_matrix(rating_slice.judges_by_order[judge], criterion) for judge in of_judges["rater"]
+            judge: confusion_matrix(rating_slice.judges_by_order[judge], criterion)
+            for judge in of_judges["rater"]
+            if criterion.fixed_scale
         },
     )
 

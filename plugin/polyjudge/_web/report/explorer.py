@@ -67,6 +67,7 @@ def explorer_data(
     scales = {}
     for name, criterion in study.criteria.items():
         scales[name] = criterion.model_dump(include={"kind", "low", "high", "labels", "description", "levels"})
+        scales[name]["hasFixedScale"] = criterion.fixed_scale
     index = {
         # These have an entry for each example.
         "exampleIds": [example.id for example in study.examples],

@@ -21,23 +21,20 @@ from .agreement_plots import Row, SliceAgreement
 class Column(NamedTuple):
     """A criterion. Labels of another origin get a column of their own."""
 
-    criterion: str
-    """Its name in the whole study."""
     heading: str
     """Its name in its task."""
+    task: str
+    """Its task without the language, where several tasks have a criterion of this name."""
     statistic: Statistic
     origin: str
-
-    @property
-    def task(self) -> str:
-        """Its task, where several tasks have a criterion of this name. Otherwise empty."""
-        return self.criterion.removesuffix(self.heading).removesuffix(":")
 
 
 class Cell(NamedTuple):
     """One judge on one criterion in one language."""
 
     rating_slice: RatingSlice
+    criterion: str
+    """Its name in the whole study."""
     row: Row
     doubt: Conclusion | None
     """Why the value says little about the judge. Such a cell gets no colour."""
@@ -64,11 +61,15 @@ def heat_map(agreements: Sequence[SliceAgreement], scorecards: Sequence[Scorecar
     cells: dict[str, dict[str, dict[Column, Cell]]] = defaultdict(lambda: defaultdict(dict))
     for agreement in agreements:
         rating_slice = agreement.rating_slice
-        column = Column(agreement.criterion, rating_slice.criterion.name, agreement.statistic, rating_slice.origin)
+        heading = rating_slice.criterion.name
+        task = agreement.criterion.removesuffix(heading).removesuffix(":")
+        column = Column(
+            heading, task.removeprefix(f"judge_meta_{rating_slice.language}_"), agreement.statistic, rating_slice.origin
+        )
         columns[column] = None
         for judge, row in agreement.row_by_judge.items():
             doubt = Conclusion.LABELS_UNUSABLE if rating_slice in unusable else _doubt_about_sample(row)
-            cells[judge][rating_slice.language][column] = Cell(rating_slice, row, doubt)
+            cells[judge][rating_slice.language][column] = Cell(rating_slice, agreement.criterion, row, doubt)
 
     judges = [card.judge for scorecard in scorecards for card in scorecard.cards]
     judges += [standing.judge for scorecard in scorecards for standing in scorecard.standings]

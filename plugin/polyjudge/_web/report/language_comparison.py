@@ -4,12 +4,15 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+import pandas as pd
+
 from polyjudge._analysis.scorecard.cards import Scorecard, headline
 from polyjudge._analysis.scorecard.conclusions import Conclusion
 from polyjudge._analysis.scorecard.headline import counted_slices
 from polyjudge._stats.bootstrap import Estimate
 
 from .heat_map import Cell, Column, HeatMap
+from .plots import DotPlot, dot_plot
 
 
 class LanguageLine(NamedTuple):
@@ -22,6 +25,8 @@ class LanguageLine(NamedTuple):
     cells: Mapping[Column, Cell]
     counted: frozenset[Column]
     """The columns behind `agreement`."""
+    is_thin: bool
+    """Whether all the tasks behind `agreement` are thin."""
 
     @property
     def doubt(self) -> Conclusion | None:
@@ -39,13 +44,31 @@ class JudgeLanguages(NamedTuple):
 
     judge: str
     compared: list[LanguageLine]
-    """The best first. They have a value without doubt, from labels of one origin."""
+    """The best first. They have a value without doubt, from labels of one origin, which are thin only if all are."""
     left_out: list[LanguageLine]
 
     @property
     def has_same_criteria(self) -> bool:
         """Whether the `agreement` of all the compared languages is over the same criteria."""
         return len({line.counted for line in self.compared}) <= 1
+
+    def plot(self, language_names: Mapping[str, str]) -> DotPlot | None:
+        """Returns the plot of its `agreement` in each language. One that says little about the judge is hollow."""
+        rows = []
+        for line in (*self.compared, *self.left_out):
+            remarks = [line.doubt, line.is_thin and "thin", line.origin != "human" and f"{line.origin} labels"]
+            rows.append(
+                {
+                    "label": language_names[line.language],
+                    "value": line.agreement.value,
+                    "low": line.agreement.low,
+                    "high": line.agreement.high,
+                    "n": sum(cell.row.n for column, cell in line.cells.items() if column in line.counted),
+                    "kind": "baseline" if any(remarks) else "",
+                    "remark": ", ".join(remark for remark in remarks if remark),
+                }
+            )
+        return dot_plot(pd.DataFrame(rows))
 
 
 def compare_languages(table: HeatMap, scorecards: Sequence[Scorecard]) -> list[JudgeLanguages]:
@@ -63,6 +86,7 @@ def compare_languages(table: HeatMap, scorecards: Sequence[Scorecard]) -> list[J
         origins = [line.origin for line in measured]
         origin = "human" if "human" in origins else next(iter(origins), "")
         compared = [line for line in measured if line.origin == origin]
+        compared = [line for line in compared if not line.is_thin] or compared
         comparisons.append(JudgeLanguages(judge, compared, [line for line in lines if line not in compared]))
     return comparisons
 
@@ -72,4 +96,5 @@ def _line(judge: str, scorecard: Scorecard, cells: Mapping[Column, Cell]) -> Lan
     agreement = on_cards[judge] if judge in on_cards else headline(scorecard.counted, judge)
     slices = {rating_slice for task in counted_slices(scorecard.counted) for rating_slice in task}
     counted = frozenset(column for column, cell in cells.items() if cell.rating_slice in slices)
-    return LanguageLine(scorecard.language, agreement, scorecard.origin, cells, counted)
+    is_thin = all(member.thin for member in scorecard.counted)
+    return LanguageLine(scorecard.language, agreement, scorecard.origin, cells, counted, is_thin)

@@ -51,6 +51,8 @@ def distributions(ratings: pd.DataFrame, criterion: Criterion) -> list[Distribut
         ratings: The study's labels and verdicts on one criterion in one language.
         criterion: That criterion.
     """
+    if not criterion.fixed_scale:  # Only the verdicts that polyjudge asked for are then on the scale.
+        ratings = ratings[ratings["signature"] != ""]
     is_verdict = ratings["source"] == JUDGE
     result = []
     for origin, labels in ratings[~is_verdict].groupby("source"):

@@ -154,7 +154,9 @@ function issueFilter(tickedIssues) {
 
 function applyFilters() {
   const scores = chosenScores();
-  const gaps = allItems.map((item) => gapBetween(scores[item], index.labels[item]));
+  const gaps = allItems.map((item) =>
+    criterionOf(item).hasFixedScale ? gapBetween(scores[item], index.labels[item]) : NO_GAP,
+  );
   const filters = activeFilters(scores, gaps);
   filteredItems = allItems.filter((item) => filters.every((passes) => passes(item)));
 

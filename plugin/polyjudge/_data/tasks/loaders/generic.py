@@ -1,9 +1,6 @@
-"""The loaders that need no code: for a file, a URL, a Hugging Face data set or a saved study."""
+"""The loaders that need no code: for a file, aligned lines, a Hugging Face data set or a saved study."""
 
 import logging
-import re
-import tarfile
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,21 +9,20 @@ from typing import Any
 from polyjudge._data.paths import beside
 from polyjudge._data.sheets import cells
 from polyjudge._data.sheets.in_memory import class_names, dataset_rows
-from polyjudge._data.sheets.limits import check_file_size
-from polyjudge._data.sheets.tables import Row, fold_name, parse_rows, read_rows
+from polyjudge._data.sheets.tables import PLACE, Row, fold_name, parse_rows, read_file
 from polyjudge._data.studies.folder import is_study, read_study
-from polyjudge._data.tasks.download import before_download, fetch
+from polyjudge._data.tasks.download import before_download
 from polyjudge._data.tasks.feedback_collection import converted_rows
 from polyjudge._data.tasks.rows import column_names
+from polyjudge._data.tasks.steps import columns_in_steps
 from polyjudge._data.tasks.writer import task_rows
 from polyjudge._data.text import decode
 from polyjudge._records.criterion import Scale
-from polyjudge._records.errors import suggest
 from polyjudge._records.task_spec import TaskSpec
 
-log = logging.getLogger("polyjudge")
+from .files import located_file, read_member
 
-_SHA256 = re.compile(r"[0-9a-fA-F]{64}")
+log = logging.getLogger("polyjudge")
 
 
 def file(
@@ -37,6 +33,7 @@ def file(
     member: str | None = None,
     sheet: str | None = None,
     aligned: Sequence[str] = (),
+    header: Sequence[str] = (),
 ) -> Iterator[Row]:
     """Returns the rows of a CSV, TSV, XLSX, JSON or JSONL file.
 
@@ -48,71 +45,73 @@ def file(
         member: The file to read inside a zip or tar archive.
         sheet: The sheet to read in a workbook.
         aligned: Other members that each add a column: a header line, then a line for each row.
+        header: The names of the columns, for a table that has no header.
     """
+    if isinstance(header, str | bool):
+        raise task.error("source.header", "list the names of the columns, as in [source, translation, score].")
     if aligned and member is None:
         message = "this names files in an archive, so it needs member too."
         raise task.error("source.aligned", message)
-    if (path is None) == (url is None):
-        raise task.error("source", "give either path, for a local file, or url with sha256.")
-    # YAML may give a number where a text is meant, so each key goes through `str`.
-    if url is not None:
-        local_path = _downloaded_file(task, str(url), str(sha256))
-    elif sha256 is not None:
-        raise task.error("source.sha256", "a checksum goes with a url. Remove it for a local file.")
-    else:
-        local_path = _local_file(task, str(path))
-
+    local_path = located_file(task, path, url, sha256)
     expected_columns = _expected_columns(task)
+    header = [str(column) for column in header]
     if member is None:
-        return read_rows(local_path, expected_columns, sheet=sheet)
-    content = _read_member(task, local_path, str(member))
-    rows = list(parse_rows(content, f"{local_path}/{member}", expected_columns, sheet=sheet))
+        return parse_rows(read_file(local_path), str(local_path), expected_columns, sheet=sheet, header=header)
+    content = read_member(task, local_path, str(member))
+    rows = list(parse_rows(content, f"{local_path}/{member}", expected_columns, sheet=sheet, header=header))
     aligned_members = [aligned] if isinstance(aligned, str) else aligned
     for aligned_member in aligned_members:
         _add_aligned_column(rows, task, local_path, aligned_member)
     return iter(rows)
 
 
-def _downloaded_file(task: TaskSpec, url: str, sha256: str) -> Path:
-    if not _SHA256.fullmatch(sha256):
-        message = "a url needs the file's SHA-256, as `sha256sum FILE` prints it."
-        raise task.error("source.sha256", message)
-    return fetch(url, sha256.lower())
+def lines(
+    task: TaskSpec,
+    files: Mapping[str, str | Mapping[str, str]],
+    path: str | None = None,
+    url: str | None = None,
+    sha256: str | None = None,
+) -> Iterator[Row]:
+    """Yields a row for each line of some text files that are aligned by line, and have no header.
+
+    Args:
+        task: The task.
+        files: The file of each column: a path, or `url` and `sha256`. With an archive, a file inside it.
+        path: A local archive, relative to the task's file.
+        url: The address of an archive to download instead.
+        sha256: The checksum of the archive at `url`.
+    """
+    if not isinstance(files, dict) or not files:
+        raise task.error("source.files", "name the file of each column, as in {source: src.txt, score: scores.txt}.")
+    archive = located_file(task, path, url, sha256) if path or url else None
+    lines_by_column = {column: _lines_of(task, file, archive) for column, file in files.items()}
+    if len(set(map(len, lines_by_column.values()))) > 1:
+        counts = ", ".join(f"{column} has {len(lines):,}" for column, lines in lines_by_column.items())
+        raise task.error("source.files", f"the files must have equally many lines, but {counts}.")
+    for number, row in enumerate(zip(*lines_by_column.values(), strict=True), 1):
+        yield dict(zip(files, row, strict=True)) | {PLACE: f"{task.task}, line {number}"}
 
 
-def _local_file(task: TaskSpec, name: str) -> Path:
-    path = beside(task.path, name)
-    if not path.is_file():
-        neighbours = sorted(neighbour.name for neighbour in task.path.parent.iterdir())
-        raise task.error("source.path", f"{path} does not exist. {suggest(name, neighbours)}")
-    return path
+def _lines_of(task: TaskSpec, file: str | Mapping[str, str], archive: Path | None) -> list[str]:
+    if isinstance(file, Mapping):
+        content = read_file(located_file(task, file.get("path"), file.get("url"), file.get("sha256")))
+    elif archive:
+        content = read_member(task, archive, str(file))
+    else:
+        content = read_file(located_file(task, file, None, None))
+    # Not `splitlines`, which also splits at characters that a sentence may hold.
+    return decode(content, str(file)).removesuffix("\n").split("\n")
 
 
 def _expected_columns(task: TaskSpec) -> list[str]:
     """Returns the names that the header may have. For the column `a.b`, that may be just `a`."""
-    columns = list(column_names(task))
+    columns = [*column_names(task), *task.where, *columns_in_steps(task.prepare)]
     return columns + [column.partition(".")[0] for column in columns]
-
-
-def _read_member(task: TaskSpec, archive_path: Path, member: str) -> bytes:
-    """Returns the content of one file in a zip or tar archive."""
-    try:
-        if zipfile.is_zipfile(archive_path):
-            with zipfile.ZipFile(archive_path) as zip_archive:
-                check_file_size(zip_archive.getinfo(member).file_size, member)
-                return zip_archive.read(member)
-        with tarfile.open(archive_path) as tar_archive:
-            check_file_size(tar_archive.getmember(member).size, member)
-            extracted = tar_archive.extractfile(member)  # None for a folder
-            return extracted.read() if extracted else b""
-    except (KeyError, tarfile.TarError, zipfile.BadZipFile):
-        message = f"{archive_path} is no zip or tar archive with '{member}' in it."
-        raise task.error("source.member", message) from None
 
 
 def _add_aligned_column(rows: list[Row], task: TaskSpec, archive_path: Path, member: str) -> None:
     """Adds to each row its line of a member whose first line is the column's name."""
-    text = decode(_read_member(task, archive_path, member), member)
+    text = decode(read_member(task, archive_path, member), member)
     column, *lines = text.removesuffix("\n").split("\n")
     if len(lines) != len(rows):
         raise task.error("source.aligned", f"{member} has {len(lines)} lines for {len(rows)} rows.")
