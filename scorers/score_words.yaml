@@ -640,21 +640,6 @@ kn:
   "no": [ಇಲ್ಲ]
 
 ko:
-  markers: [결과, 판정]
-  labels: [점수, 평점, 평가, 등급, 결과, 판정, 승자, 총점, 레이블]
-  overall: [최종, 종합, 전체]
-  links: [는, 은]
-  fillers: [따라서, 제]
-  maximum_first: [점 만점에, 점 만점 중, 점 중]
-  units: [점]
-  continuations: [입니다, 이다, 으로 평가, 을 드립니다, 을 줍니다, 을 부여합니다]
-  alternatives: [또는, 혹은]
-  corrections: [정정]
-  "yes": [예, 네]
-  "no": [아니요, 아니오]
-  tie: [무승부, 동점]
-  responses: [응답, 답변]
-  better: [가 더 좋습니다, 가 더 낫습니다, 가 더 우수합니다]
   criteria: {fluency: [유창성], coherence: [일관성], relevance: [관련성], correctness: [정확성], helpfulness: [유용성], quality: [품질]}
   qualities: [문법, 내용]
   side_aspects: [맞춤법, 철자]
@@ -684,21 +669,6 @@ mr:
   "no": [नाही]
 
 nl:
-  markers: [resultaat, oordeel]
-  labels: [cijfer, beoordeling, waardering, oordeel, resultaat, winnaar, eindscore, eindcijfer, eindoordeel,
-    totaalscore]
-  overall: [uiteindelijke, definitieve]
-  links: [van]
-  awards: [geef, verdient, krijgt]
-  fillers: [ik, een, het, mijn, dus, daarom]
-  out_of: [van, van de, op, uit]
-  units: [punten, sterren]
-  continuations: [omdat]
-  negations: [niet, geen]
-  "no": [nee]
-  tie: [gelijkspel, gelijkwaardig]
-  responses: [antwoord, samenvatting]
-  better: [is beter]
   criteria: {fluency: [vloeiendheid], coherence: [samenhang], relevance: [relevantie], correctness: [juistheid],
     quality: [kwaliteit]}
   conclusions: [dus, daarom]
@@ -740,20 +710,6 @@ pa:
   "no": [ਨਹੀਂ]
 
 pl:
-  markers: [wynik]
-  labels: [ocena, ocenę, wynik, punktacja, werdykt, zwycięzca, etykieta]
-  overall: [końcowa, końcowy, ogólna, ostateczna, ostateczny]
-  links: [wynosi]
-  awards: [przyznaję, daję, oceniam na, zasługuje na]
-  fillers: [moja]
-  out_of: [na]
-  units: [punkty, punktów, pkt]
-  continuations: [ponieważ]
-  alternatives: [lub, albo]
-  "yes": [tak]
-  "no": [nie]
-  responses: [odpowiedź]
-  better: [jest lepsza]
   criteria: {fluency: [płynność], coherence: [spójność], relevance: [trafność], correctness: [poprawność],
     quality: [jakość]}
   side_aspects: [pisownia, interpunkcja]
@@ -767,18 +723,6 @@ pl:
   outcomes: [wynik]
 
 pt:
-  markers: [pontuação, veredito]
-  labels: [pontuação, pontuacao, avaliação, avaliacao, classificação, veredito, vencedor, vencedora, decisão, rótulo,
-    melhor resposta]
-  overall: [geral]
-  awards: [atribuo, recebe]
-  fillers: [um, uma, minha, portanto, lhe]
-  out_of: [em]
-  units: [pontos, ponto]
-  negations: [não]
-  "yes": [sim]
-  "no": [não, nao]
-  better: [é melhor, é a melhor]
   criteria: {fluency: [fluência], coherence: [coerência], consistency: [consistência], relevance: [relevância],
     correctness: [precisão, exatidão], quality: [qualidade]}
   qualities: [clareza, conteúdo]

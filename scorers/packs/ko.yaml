@@ -39,15 +39,15 @@ phrases:
 
 reading:
   markers: [결과, 판정, 점수]
-  labels: [점수, 평점, 평가, 판정, 결과, 승자, 총점, 선택]
+  labels: [점수, 평점, 평가, 판정, 결과, 승자, 총점, 선택, 등급, 레이블]
   overall: [최종, 종합, 전체]
   links: [는, 은]
   awards: []
-  fillers: [따라서, 그러므로, 응답]
+  fillers: [따라서, 그러므로, 응답, 제]
   out_of: []
   maximum_first: [점 만점에, 점 만점 중, 점 중]
   units: [점입니다, 점이다, 점]
-  continuations: [입니다, 이다, 왜냐하면]
+  continuations: [입니다, 이다, 왜냐하면, 으로 평가, 을 드립니다, 을 줍니다, 을 부여합니다]
   alternatives: [또는, 혹은, 내지, 에서]
   corrections: [정정, 다시 생각해 보니]
   negations: [아닙니다, 않습니다, 없습니다, 만약]

@@ -39,7 +39,7 @@ phrases:
 
 reading:
   markers: [resultaat, oordeel, uitslag]
-  labels: [cijfer, score, oordeel, beoordeling, resultaat, uitslag, winnaar, beslissing, voorkeur, keuze, eindcijfer, eindscore, eindoordeel, beste antwoord]
+  labels: [cijfer, score, oordeel, beoordeling, resultaat, uitslag, winnaar, beslissing, voorkeur, keuze, eindcijfer, eindscore, eindoordeel, beste antwoord, waardering, totaalscore]
   overall: [uiteindelijke, definitieve, totale, algemene]
   links: [is, van, zou zijn, wordt]
   awards: [geef, geven, beoordeel, verdient, krijgt, scoort]

@@ -39,11 +39,11 @@ phrases:
 
 reading:
   markers: [resultado, veredito, veredicto, pontuação]
-  labels: [pontuação, pontuacao, nota, avaliação, classificação, resultado, veredito, veredicto, vencedor, vencedora, decisão, preferência, melhor resposta]
+  labels: [pontuação, pontuacao, nota, avaliação, classificação, resultado, veredito, veredicto, vencedor, vencedora, decisão, preferência, melhor resposta, avaliacao, rótulo]
   overall: [final, global, geral, total]
   links: [é, de, é de, seria, seria de, será]
   awards: [dou, daria, atribuo, atribuiria, avalio, classifico, merece, recebe, obtém]
-  fillers: [um, uma, minha, meu, esta, este, com, como, portanto, assim, por isso, resposta, resumo, tradução]
+  fillers: [um, uma, minha, meu, esta, este, com, como, portanto, assim, por isso, resposta, resumo, tradução, lhe]
   out_of: [de, em, de um máximo de, de um total de]
   maximum_first: []
   units: [pontos, ponto, estrelas, estrela]

@@ -8,9 +8,4 @@ source:
   rows: 500
 criteria:
   recon_mt: {column: gold, kind: ordinal, low: 1, high: 5, language: "en"}
-about:
-  license: Apache-2.0
-  citation: RECON, by Doddapaneni et al. 2024 (arXiv 2410.13394), in the release of Zubiaga, Soroa and Agerri 2026 (arXiv 2605.28710)
-  labels: designed
-  size: 500
-  note: Unrevised machine translation of the instruction and response.
+about.note: Unrevised machine translation of the instruction and response.

@@ -49,7 +49,7 @@ def test_only_the_judges_differ_and_they_have_other_names(published, reread):
     assert reread.labels.equals(published.labels)
     assert set(reread.verdicts["rater"]) == {f"{name}-reread" for name in published.verdicts["rater"]}
     assert reread.judge_warnings == {}
-    assert REREAD_TASK not in {spec.task for members in task_sets().values() for spec in members}
+    assert REREAD_TASK not in {name for members in task_sets().values() for name in members}
 
 
 def test_the_warnings_give_the_counts_of_false_threes(published, both):

@@ -4,11 +4,16 @@ import jsonschema
 import pytest
 from scipy import stats
 
+import polyjudge
+from polyjudge import Judge
 from polyjudge._catalog.tasks import task_sets, tasks
 from polyjudge._data.yaml_file import read_yaml
+from polyjudge._judging.plan import labelled_items
+from polyjudge._sources.load_task import load_task
 from polyjudge._workflows.check import check
 from polyjudge._workflows.schemas import SCHEMAS, schema
-from support import ROOT, needs_data, read_jsonl
+from server import arbitrary
+from support import MODEL, ROOT, needs_data, read_jsonl
 
 FILES = {
     "task": sorted(ROOT.glob("tasks/*/*.y*ml")),
@@ -36,11 +41,22 @@ def test_packs_and_presets_pass_check(path):
 
 @pytest.mark.slow
 @needs_data
-@pytest.mark.parametrize(
-    "path", [p for p in FILES["task"] if "flask" not in p.stem], ids=lambda p: f"{p.parent.name}/{p.stem}"
-)
-def test_tasks_pass_check(path):
-    assert [warning for warning in check(path).warnings if str(path.parent.parent) in warning] == []
+@pytest.mark.parametrize("name", [name for name in tasks() if "flask" not in name])
+def test_a_task_passes_check_and_finishes_against_a_server(name, server, monkeypatch):
+    spec = tasks()[name]
+    study = load_task(spec, recorded=False)
+    monkeypatch.setattr("polyjudge._workflows.check_task.load_task", lambda spec: study)  # It is read only once.
+    assert [warning for warning in check(spec.path).warnings if str(ROOT / "tasks") in warning] == []
+    server.reply = lambda prompt, body: next(filter(lambda reply: "[RESULT]" in reply, verdicts_for(prompt)))
+    items = labelled_items(study)[:2]
+    two = study.only({item.example.key for item in items})
+    verdicts = polyjudge.rate(two, Judge(model=MODEL), limit=2).verdicts
+    assert len(verdicts) >= 2 and verdicts["value"].notna().all()
+
+
+def verdicts_for(prompt):
+    """The stand-in's replies, some of which cannot be read."""
+    return (arbitrary(prompt + " " * extra) for extra in range(20))
 
 
 def test_every_task_file_is_registered_in_its_own_languages_folder():
@@ -48,14 +64,16 @@ def test_every_task_file_is_registered_in_its_own_languages_folder():
     assert all(spec.language == spec.path.parent.name for spec in tasks().values())
 
 
-def test_seventeen_languages_have_human_ratings_and_damaged_sets_are_no_default(cli):
+def test_65_languages_have_human_ratings_and_damaged_sets_are_no_default(cli):
     rows = {row["task"]: row for row in cli("list", "--json").rows}
-    assert len({row["language"] for row in rows.values() if row["labels"] == "human"}) == 17
-    assert [spec.task for spec in task_sets()["judge_meta_eu"]] == [
-        f"judge_meta_eu_{n}" for n in ("basse", "recon", "truthfulqa")
-    ]
+    assert len({row["language"] for row in rows.values() if row["labels"] == "human"}) == 65
+    beyond_the_survey = {row["language"] for task, row in rows.items() if "multiwikiqa" not in task}
+    assert len(beyond_the_survey) == 65 - 18
+    assert task_sets()["judge_meta_eu"] == [f"judge_meta_eu_{n}" for n in ("basse", "mushroom", "recon", "truthfulqa")]
     restricted = {task for task, row in rows.items() if row["non_commercial"]}
-    assert restricted == {task for task in rows if "basse" in task or "pariksha" in task}
+    assert restricted == {
+        task for task in rows if any(name in task for name in ("basse", "pariksha", "memerag", "wmt24_chat"))
+    }
     assert cli("list").out.count("NON-COMMERCIAL") == len(restricted)
 
 

@@ -246,7 +246,7 @@ def test_eval_retry_finishes_an_interrupted_run(server):
 def test_a_limit_means_the_same_items_of_each_member_in_both_harnesses(server):
     results = run_lm_eval(server, "judge_meta_eu", limit=20)
     log = run_inspect("polyjudge/judge_meta_eu", limit=20)
-    members = [f"judge_meta_eu_{name}" for name in ("basse", "recon", "truthfulqa")]
+    members = [f"judge_meta_eu_{name}" for name in ("basse", "mushroom", "recon", "truthfulqa")]
     assert [score.name for score in log.results.scores] == [*members, "judge_meta_eu"]
     assert sorted(results["results"]) == ["judge_meta_eu", *members]
     for task in members:
@@ -258,7 +258,7 @@ def test_a_limit_means_the_same_items_of_each_member_in_both_harnesses(server):
 
 @pytest.mark.slow
 @needs_data
-@pytest.mark.parametrize(("language", "limit", "calls"), [("en", 60, 60 * (2 + 5 + 1 + 2)), ("eu", None, 5800)])
+@pytest.mark.parametrize(("language", "limit", "calls"), [("hi", 30, 30 * (2 + 2 + 1 + 3 + 2 + 1)), ("ca", None, 900)])
 def test_a_whole_language_finishes(server, language, limit, calls):
     results = run_lm_eval(server, f"judge_meta_{language}", limit=limit)
     assert len(server.requests) == calls

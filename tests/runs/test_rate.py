@@ -212,7 +212,7 @@ def test_bad_arguments(server, cli, arguments, message):
 @pytest.mark.slow
 @needs_data
 def test_each_task_of_a_set_is_judged_on_its_own_criteria_with_shared_text_together(server, cli):
-    assert "5,800 calls" in cli("rate", "judge_meta_eu", "--dry-run").out
+    assert "5,899 calls" in cli("rate", "judge_meta_eu", "--dry-run").out
     polyjudge.rate(polyjudge.load("judge_meta_es_basse"), Judge(model=MODEL), limit=60, concurrency=1)
     articles = [between(prompt, "input") for prompt in server.prompts]
     assert sum(a != b for a, b in pairwise(articles)) == len(set(articles)) - 1
