@@ -63,10 +63,13 @@ def map_cells(line: MapLine) -> list[str]:
     criteria = [criterion for section in line.sections for criterion in section.lines]
     read, asked = sum(criterion.read for criterion in criteria), sum(criterion.asked for criterion in criteria)
     conclusions = [criterion.conclusion for criterion in criteria]
+    leads = sum(each in _BEATS_NO_MODEL for each in conclusions)
     if len(set(conclusions)) == 1:
         conclusion = str(conclusions[0])
+    elif not leads and Conclusion.TOO_FEW in conclusions:
+        conclusion = Conclusion.TOO_FEW.value
     else:
-        conclusion = f"beats no model on {sum(each in _BEATS_NO_MODEL for each in conclusions)} of {len(conclusions)}"
+        conclusion = f"beats no model on {leads} of {len(conclusions)}"
     marks = ["thin"] if line.is_thin else []
     if line.scorecard.origin != "human":
         marks.append(line.scorecard.origin)
@@ -88,8 +91,8 @@ def map_notes(lines: Sequence[MapLine]) -> list[str]:
         'no model: the mean of the best raters that need no model. "On 2 of 5" counts criteria.',
     ]
     criteria = [criterion for line in lines for section in line.sections for criterion in section.lines]
-    if any(criterion.asked < MIN_ITEMS for criterion in criteria):
-        notes.append(f"A criterion with fewer than {MIN_ITEMS} items gets no conclusion.")
+    if any(criterion.read < MIN_ITEMS for criterion in criteria):
+        notes.append(f"A criterion with fewer than {MIN_ITEMS} verdicts gets no conclusion.")
     if any(line.is_thin for line in lines):
         notes.append("thin: the labels are too few or too noisy to rank judges.")
     return notes
