@@ -71,6 +71,7 @@ def quick_harnesses(monkeypatch):
 
     monkeypatch.setattr("lm_eval.evaluator.add_env_info", lambda results: None)
     monkeypatch.setattr("inspect_ai._util.package.packages_distributions", _installed_packages)
+    monkeypatch.setattr("inspect_ai._display.rich.display.tasks_results", lambda tasks: "")  # with display="none"
     monkeypatch.setattr("inspect_ai.log._log.format_traceback", lambda *error: (truncate_traceback(*error)[0], ""))
 
 

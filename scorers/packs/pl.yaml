@@ -41,7 +41,7 @@ reading:
   markers: [wynik, werdykt, ocena]
   labels: [ocena, ocenę, wynik, werdykt, punktacja, zwycięzca, decyzja, wybór, lepsza odpowiedź, etykieta]
   overall: [końcowa, końcowy, ostateczna, ostateczny, ogólna, ogólny, łączna]
-  links: [to, wynosi, jest]
+  links: [wynosi, jest]
   awards: [daję, przyznaję, wystawiam, oceniam, zasługuje, otrzymuje, dostaje, oceniam na, zasługuje na]
   fillers: [na, ją, jej, tę, tej, moja, mój, zatem, więc, dlatego, odpowiedź, odpowiedzi, streszczenie, tłumaczenie]
   out_of: [na, z]

@@ -49,13 +49,13 @@ reading:
   units: [pontos, ponto, estrelas, estrela]
   continuations: [porque, pois, já que, dado que, devido, mas, embora, numa escala, em uma escala, na escala]
   alternatives: [ou, ou talvez]
-  corrections: [corrijo, corrigindo, pensando melhor, quis dizer, na verdade]
+  corrections: [corrijo, corrigindo, pensando melhor, quis dizer]
   negations: [não, nunca, nem, a menos que, impossível]
   numbers: {zero: 0, dois: 2, três: 3, quatro: 4, cinco: 5, seis: 6, sete: 7, oito: 8, nove: 9, dez: 10}
   "yes": [sim, verdadeiro, verdadeira]
   "no": [não, nao, falso, falsa]
   tie: [empate, empatadas, empatados, iguais, equivalentes, igualmente boas, igualmente más, igualmente ruins]
-  responses: [resposta, opção, saída, assistente, resumo, modelo, tradução]
+  responses: [a resposta, resposta, opção, saída, assistente, resumo, modelo, tradução]
   better: [é melhor, é a melhor, é o melhor, é superior, é a vencedora, vence]
 
 criteria:

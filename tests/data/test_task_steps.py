@@ -101,6 +101,48 @@ prepare:
     assert study.labels[["example", "system"]].to_numpy().tolist() == [["d-1", "x"], ["d-0", "y"], ["e-0", "x"]]
 
 
+def test_errors_in_rows_of_their_own_add_up_to_a_penalty_that_is_reversed():
+    write("mqm.score", "id\ttext\tseverity\n1\t<v>a</v> b\tMajor\n2\tc\tNo-error\n1\ta <v>b</v>\tminor\n")
+    keys = """
+prepare:
+  - replace: {column: text, pattern: "</?v>"}
+  - sum: {by: id, column: severity, weights: {Major: 5, Minor: 1, No-error: 0}, into: penalty}
+"""
+    criterion = "column: penalty, kind: interval, low: 0, high: 100, reverse: true"
+    options = {"source": "{path: mqm.score, format: tsv}"}
+    assert scores(load(keys, criterion=criterion, **options)) == [("a b", 94), ("c", 100)]
+    assert scores(load(keys, criterion=f"{criterion}, fixed_scale: false", **options)) == [("a b", -6), ("c", 0)]
+
+
+def test_a_new_column_replaces_one_that_differs_only_in_case():
+    write("rows.csv", "id,text,score,r1,r2\n1,a,9,3,4\n")
+    keys = "prepare: [stack: {columns: r*, name: who, value: Score}]"
+    assert scores(load(keys, columns="{id: id, response: text, rater: who}")) == [("a", 3), ("a", 4)]
+
+
+@pytest.mark.parametrize(
+    ("step", "message"),
+    [
+        ("keep_last: key", "key is empty"),
+        ("sum: {by: key, column: score, into: total}", "key is empty"),
+        ("join: {table: same, keys: key, take: text}", "no row of 'same' has key ''"),
+        ("each: answer.text", "would replace the column 'text'"),
+    ],
+)
+def test_no_step_merges_empty_keys_or_overwrites_a_text(step, message):
+    write("rows.jsonl", json.dumps({"id": 1, "key": None, "text": "a", "score": 1, "answer": {"text": ["b"]}}))
+    with pytest.raises(PolyjudgeError, match=message):
+        load(f"tables: {{same: {{path: rows.jsonl}}}}\nprepare: [{step}]", source="{path: rows.jsonl}")
+
+
+def test_check_warns_of_rows_in_another_language(cli):
+    write("rows.csv", "id,text,score,language\n1,a,1,Galician\n2,b,2,fr\n")
+    load("")
+    assert "'language' also names fr" in cli("check", "task.yaml").err
+    load("where: {language: galician}")
+    assert "also names" not in cli("check", "task.yaml").err
+
+
 def test_append_and_unmatched_rows():
     write("rows.csv", "id,score\n1,1\n")
     write("more.csv", "id,score\n2,2\n3,3\n")

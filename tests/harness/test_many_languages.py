@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -50,11 +51,11 @@ def test_z_scores_get_correlations_only(z_scores, server, cli):
     card = " ".join(cli("agreement", "study").out.split())
     assert "only correlations" in card and "too high" not in card and "calibrate" not in card
     assert "no fixed scale" in cli("calibrate", "study", code=2).err
-    assert "no fixed scale" in cli("explain", "study", "--disagreements", "--model", MODEL, code=2).err
+    assert "no fixed scale" in cli("explain", "study", "--disagreements", "--model", MODEL, "-o", "why", code=2).err
     cli("report", "study", "-o", "page.html")
     assert "Verdicts against" not in Path("page.html").read_text(encoding="utf-8")
-    means = polyjudge.rank(study, method="mean")
-    assert (means["low"] <= means["value"]).all() and (means["high"] < 0).any()
+    means = pd.DataFrame(cli("rank", "study", "--json").rows).query("statistic == 'mean'")
+    assert (means["low"] <= means["value"]).all() and (means["value"] < 0).any()
 
 
 def test_z_scores_are_sampled_evenly_and_share_the_signature_of_the_scorer(z_scores):
@@ -82,22 +83,21 @@ def test_train_refuses_memerag_also_from_a_saved_study(server, cli):
 
 @pytest.mark.slow
 @needs_data
-def test_a_data_sets_languages_get_one_line_each_in_both_harnesses_and_a_plot(server, cli, capsys, page):
-    name = "judge_meta_afrimte"
-    results = run_lm_eval(server, name, limit=6)
+def test_a_data_sets_languages_get_one_line_each_in_both_harnesses_and_a_plot(server, cli, capsys):
+    name = "judge_meta_truthfulqa"
+    results = run_lm_eval(server, name, limit=12)
     closing = capsys.readouterr().err
-    log = run_inspect(f"polyjudge/{name}", limit=6)
+    log = run_inspect(f"polyjudge/{name}", limit=12)
     assert inspect_metrics(log, name) == pytest.approx(lm_eval_metrics(results, name), abs=1e-12)
-    swahili = lm_eval_metrics(results, "judge_meta_sw_afrimte")["agreement"]
-    assert "in 12 languages" in closing and "Scorecard of" not in closing
-    assert float(re.search(r"^sw Swahili +(\S+)", closing, re.MULTILINE)[1]) == pytest.approx(swahili, abs=0.005)
+    galician = lm_eval_metrics(results, "judge_meta_gl_truthfulqa")["agreement"]
+    assert "in 5 languages" in closing and "Scorecard of" not in closing
+    assert float(re.search(r"^gl Galician +(\S+)", closing, re.MULTILINE)[1]) == pytest.approx(galician, abs=0.005)
 
     cli("report", log.location, "-o", "page.html")
-    page.goto(Path("page.html").resolve().as_uri())
-    plot = page.locator("#languages table.dots")
-    assert plot.locator(".dot").count() == 12
-    shown = plot.locator("tr", has_text="Swahili").locator(".value").inner_text().split()[0]
-    assert float(shown.replace("\N{MINUS SIGN}", "-")) == pytest.approx(swahili, abs=0.005)
+    plot = re.search(r'<table class="dots">.*?</table>', Path("page.html").read_text(encoding="utf-8"), re.DOTALL)[0]
+    assert plot.count('class="dot"') == 5
+    shown = re.search(r'Galician.*?class="value".*?>\s*(\S+)', plot, re.DOTALL)[1]
+    assert float(shown.replace("\N{MINUS SIGN}", "-")) == pytest.approx(galician, abs=0.005)
 
 
 def test_the_quick_index_agrees_with_the_files_and_every_default_task_is_in_three_sets():
@@ -139,3 +139,15 @@ def test_one_command_turns_a_sheet_into_a_checked_task(cli):
     assert study.examples[1].input == "Onde?" and study.provenance[0].thin
     assert "already exists" in cli(*command, code=2).err
     assert "--from FILE" in cli("new", "task", "gl", "other", *options, code=2).err
+
+
+@needs_data
+def test_rank_says_whose_score_it_is_and_that_higher_is_worse(cli):
+    shown = " ".join(cli("rank", "judge_meta_sr_qrev").err.split())
+    assert "polyjudge's own. Higher is worse." in shown
+
+
+@needs_data
+def test_thin_labels_name_no_best_judge(cli):
+    shown = " ".join(cli("agreement", "judge_meta_is_wmt24").out.split())
+    assert "these labels are thin" in shown and "lead is clear" not in shown and "is polyjudge's own" in shown

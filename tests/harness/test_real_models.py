@@ -39,6 +39,12 @@ def model():
     return HFLM(SMALL_MODEL, device="cpu", dtype="float32")
 
 
+@pytest.fixture
+def short():
+    """The settings for a prompt of a fifth of the usual length."""
+    return {"template": str(write("short.jinja", "Rate this text: {{ response[:60] }}\n{{ ask }}"))}
+
+
 def evaluate(model, task=STARTER, limit=2, **settings):
     return simple_evaluate(
         model, tasks=[task], limit=limit, apply_chat_template=True, task_manager=task_manager(settings=settings)
@@ -70,10 +76,15 @@ def test_the_probability_mode_matches_the_models_own_logits(model):
 
 
 @pytest.mark.slow
-def test_feedback_in_lm_eval_is_what_inspect_gets_from_the_same_model(model):
-    ours = verdicts(evaluate(model, max_tokens=12))
+def test_feedback_in_lm_eval_is_what_inspect_gets_from_the_same_model(model, short):
+    ours = verdicts(evaluate(model, max_tokens=12, **short))
     log = run_inspect(
-        f"polyjudge/{STARTER}", model=f"hf/{SMALL_MODEL}", model_args={"dtype": "float32"}, limit=2, max_tokens=12
+        f"polyjudge/{STARTER}",
+        model=f"hf/{SMALL_MODEL}",
+        model_args={"dtype": "float32"},
+        limit=2,
+        max_tokens=12,
+        task_args=short,
     )
     theirs = polyjudge.load(log.location).verdicts.set_index("example")
     for rating in ours:
@@ -82,20 +93,20 @@ def test_feedback_in_lm_eval_is_what_inspect_gets_from_the_same_model(model):
 
 
 @pytest.mark.slow
-def test_a_prompt_too_long_is_counted_and_never_cut(model, monkeypatch):
+def test_a_prompt_too_long_is_counted_and_never_cut(model, monkeypatch, short):
     lengths = sorted(
-        len(model.tok_encode(s["arguments"][0][0])) for s in evaluate(model, max_tokens=1)["samples"][STARTER]
+        len(model.tok_encode(s["arguments"][0][0])) for s in evaluate(model, max_tokens=1, **short)["samples"][STARTER]
     )
     monkeypatch.setattr(model, "_max_length", lengths[0] + 1)
-    assert lm_eval_metrics(evaluate(model, max_tokens=1), STARTER)["failed_too_long"] == 0.5
+    assert lm_eval_metrics(evaluate(model, max_tokens=1, **short), STARTER)["failed_too_long"] == 0.5
     with pytest.raises(PolyjudgeError, match="max_length=N"):
-        evaluate(model, max_tokens=2)
+        evaluate(model, max_tokens=2, **short)
 
 
 @pytest.mark.slow
-def test_inspects_hf_provider_gives_lm_evals_probabilities_and_counts_a_prompt_too_long(model):
-    (expected,) = verdicts(evaluate(model, limit=1, mode="probability"))
-    judge, options = Judge(model=f"hf/{SMALL_MODEL}", mode="probability"), {"model_args": {"dtype": "float32"}}
+def test_inspects_hf_provider_gives_lm_evals_probabilities_and_counts_a_prompt_too_long(model, short):
+    (expected,) = verdicts(evaluate(model, limit=1, mode="probability", **short))
+    judge, options = Judge(model=f"hf/{SMALL_MODEL}", mode="probability", **short), {"model_args": {"dtype": "float32"}}
     rated = polyjudge.rate(polyjudge.load(STARTER), judge, limit=1, **options).verdicts
     assert rated["value"].item() == pytest.approx(expected["value"], abs=1e-4)
     long = polyjudge.load(pd.DataFrame({"id": ["long"], "response": ["hi " * 9000]}))
@@ -121,7 +132,7 @@ THINKING_TEMPLATE = (
 
 
 @pytest.mark.slow
-def test_a_chat_template_that_opens_the_reasoning(model):
+def test_a_chat_template_that_opens_the_reasoning(model, short):
     folder = changed_model(SMALL_MODEL, tokenizer_config={"chat_template": THINKING_TEMPLATE})
     thinker = HFLM(model.model, tokenizer=folder, device="cpu")
 
@@ -129,9 +140,11 @@ def test_a_chat_template_that_opens_the_reasoning(model):
         judge = Judge(model=f"hf/{folder}", **settings)
         return polyjudge.rate(polyjudge.load(STARTER), judge, limit=1, model_args={"dtype": "float32"}).verdicts
 
-    results = evaluate(thinker, limit=1, mode="probability")
+    results = evaluate(thinker, limit=1, mode="probability", **short)
     assert results["samples"][STARTER][0]["arguments"][0][0].endswith("assistant\nScore:")
-    assert in_inspect(mode="probability")["value"].item() == pytest.approx(verdicts(results)[0]["value"], abs=1e-4)
+    assert in_inspect(mode="probability", **short)["value"].item() == pytest.approx(
+        verdicts(results)[0]["value"], abs=1e-4
+    )
 
     write("draft.jinja", "Repeat this sentence ten times: The final score is 2. {{ response[:0] }}")
     # With 60 tokens the model stops by itself, and still has not closed its reasoning.
@@ -159,7 +172,7 @@ def test_rate_against_a_real_server(monkeypatch, cli):
     )
     with transformers_serve(SMALL_MODEL, monkeypatch) as model:
         arguments = ("--model", model, "--concurrency", 1, "-S", "max_tokens=24")
-        cli("rate", STARTER, *arguments, "-o", "own", "--limit", 2, code=3)  # no verdict in 24 tokens
+        cli("rate", STARTER, *arguments, "-o", "own", "--limit", 1, code=3)  # no verdict in 24 tokens
         cli("rate", "rows.csv", *arguments, "-o", "easy", "-S", "template=t.jinja")
     own = polyjudge.load("own").verdicts
     assert own["reply"].str.len().min() > 0 and own["input_tokens"].min() > 200

@@ -10,7 +10,7 @@ from lm_eval import simple_evaluate
 import polyjudge
 from polyjudge import Judge, PolyjudgeError
 from real_servers import llama_cpp, ollama
-from support import SMALL_MODEL, inspect_metrics, lm_eval_metrics, run_inspect, task_manager
+from support import SMALL_MODEL, inspect_metrics, lm_eval_metrics, run_inspect, task_manager, write
 
 HAS_SERVERS = shutil.which("ollama") and shutil.which("llama-server")
 pytestmark = [
@@ -23,6 +23,7 @@ pytestmark = [
 ]
 TASK = "judge_starter_eu"
 MODELS = {"ollama": "ollama/smol", "llama.cpp": "openai-api/llama/smol"}
+SHORT = {"template": "short.jinja"}  # A whole prompt takes the model many seconds.
 
 
 @pytest.fixture(scope="module")
@@ -37,10 +38,13 @@ def environment(addresses, monkeypatch):
     monkeypatch.setenv("OLLAMA_BASE_URL", addresses["ollama"])
     monkeypatch.setenv("LLAMA_BASE_URL", addresses["llama.cpp"])
     monkeypatch.setenv("LLAMA_API_KEY", "unused")
+    write(SHORT["template"], "Rate this text: {{ response[:40] }}\n{{ ask }}")
 
 
 def lm_eval(backend, arguments, settings, **options):
-    results = simple_evaluate(backend, arguments, [TASK], task_manager=task_manager(settings=settings), **options)
+    results = simple_evaluate(
+        backend, arguments, [TASK], task_manager=task_manager(settings=SHORT | settings), **options
+    )
     ratings = [rating for sample in results["samples"][TASK] for rating in sample["read"]["ratings"]]
     return lm_eval_metrics(results, TASK), [rating for rating in ratings if "source" not in rating]
 
@@ -55,7 +59,7 @@ def test_the_probability_mode_reads_every_verdict_in_both_harnesses(addresses, n
     metrics, verdicts = chat(addresses[name], {"mode": "probability"}, limit=3)
     assert (len(verdicts), metrics["read"]) == (3, 1)
     assert len({verdict["value"] for verdict in verdicts}) == 3 and metrics["mass"] > 0.1
-    log = run_inspect(f"polyjudge/{TASK}", model=MODELS[name], task_args={"mode": "probability"}, limit=2)
+    log = run_inspect(f"polyjudge/{TASK}", model=MODELS[name], task_args=SHORT | {"mode": "probability"}, limit=2)
     assert inspect_metrics(log)["read"] == 1
     for verdict in polyjudge.load(log.location).verdicts.itertuples():
         (twin,) = [other for other in verdicts if other["example"] == verdict.example]
@@ -65,7 +69,7 @@ def test_the_probability_mode_reads_every_verdict_in_both_harnesses(addresses, n
 @pytest.mark.parametrize("name", MODELS)
 def test_the_default_mode_gives_the_models_words_in_both_harnesses(addresses, name):
     _, (verdict,) = chat(addresses[name], {"max_tokens": 8}, limit=1)
-    log = run_inspect(f"polyjudge/{TASK}", model=MODELS[name], task_args={"max_tokens": 8}, limit=1)
+    log = run_inspect(f"polyjudge/{TASK}", model=MODELS[name], task_args=SHORT | {"max_tokens": 8}, limit=1)
     assert polyjudge.load(log.location).verdicts["reply"].item().strip() == verdict["reply"].strip() != ""
 
 
@@ -84,7 +88,7 @@ def test_lm_evals_text_backends_work_with_llama_cpp_or_say_why_not(addresses):
     }
     for backend, arguments in backends.items():
         _, (verdict,) = lm_eval(backend, arguments, {"max_tokens": 8}, limit=1)
-        assert verdict["input_tokens"] > 200 and 0 < verdict["output_tokens"] <= 8
+        assert verdict["input_tokens"] > 40 and 0 < verdict["output_tokens"] <= 8
     with pytest.raises(PolyjudgeError, match="probabilities(.|\n)*local-chat-completions"):
         lm_eval("gguf", backends["gguf"], {"mode": "probability"}, limit=1)
     options = {"settings": {"mode": "probability"}, "limit": 1}

@@ -120,6 +120,7 @@ def synthesize(
         license="unknown",
         citation=f"Model-written by {writer_model}, and confirmed by {abbreviated(grader_models)}",
         labels="designed",
+        may_train=all(source.may_train for source in seeds.provenance),
         note=f"{INCOMPLETE_NOTE} {_NOTE}" if incomplete else _NOTE,
     )
     write_task(study, output, name, about, parallel=False)

@@ -232,6 +232,7 @@ def _about(study: Study, note: str) -> About:
         license=source.license if source else "unknown",
         citation=source.citation if source else "unknown",
         labels="inherited",
+        thin=source.thin if source else False,
         derived=source.derived if source else "",
         may_train=source.may_train if source else True,
         note=note,

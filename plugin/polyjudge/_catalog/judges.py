@@ -89,12 +89,15 @@ def with_paths_from(file: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
     return resolved
 
 
+_compiled = cache(Template)  # Each member of a set resolves the judge again.
+
+
 def _template(name: str) -> Template:
     built_in = {path.stem: path for path in (bundled_folder("scorers") / "templates").glob("*.jinja")}
     path = built_in.get(name, Path(name))
     if not path.is_file():
         raise PolyjudgeError(f"There is no template or file '{name}'. {suggest(name, built_in)}")
-    return Template(decode(path.read_bytes(), name), name, built_in=name in built_in)
+    return _compiled(decode(path.read_bytes(), name), name, built_in=name in built_in)
 
 
 def presets() -> dict[str, Path]:

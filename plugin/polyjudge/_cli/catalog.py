@@ -76,7 +76,13 @@ def _json_row(spec: TaskSpec) -> dict[str, object]:
 def _table_row(spec: TaskSpec) -> list[str]:
     name = f"{spec.task} *" if spec.tag else spec.task
     size = f"{spec.about.size:,}" if spec.about.size else "?"
-    labels = spec.about.labels + (", derived" if spec.about.derived else "") + (", thin" if spec.about.thin else "")
+    marks = {
+        spec.about.labels: True,
+        "derived": bool(spec.about.derived),
+        "thin": spec.about.thin,
+        "no fixed scale": any(criterion.fixed_scale is False for criterion in spec.criteria.values()),
+    }
+    labels = ", ".join(mark for mark, applies in marks.items() if applies)
     return [name, spec.language, spec.about.kind, size, labels, spec.about.terms]
 
 

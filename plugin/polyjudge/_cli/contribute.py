@@ -10,6 +10,7 @@ from polyjudge._records.errors import PolyjudgeError
 
 from .display import print_note, print_text
 from .help_sections import SectionedCommand, SectionedGroup
+from .option_groups import expand_option_groups
 from .options import SourceOptions
 
 if TYPE_CHECKING:
@@ -46,6 +47,7 @@ new = Typer(
 
 
 @new.command(cls=SectionedCommand)
+@expand_option_groups
 def task(
     language: Language,
     name: Name,

@@ -8,6 +8,7 @@ from typer import Option
 from polyjudge._records.errors import PolyjudgeError
 
 from . import options
+from .display import print_note
 from .judging import judge_runs
 from .leaderboards import show_leaderboards
 from .options import ConnectionOptions, JudgeOptions, SourceOptions
@@ -117,3 +118,5 @@ def rank(
         )
         results = rank_results(study, anchor=anchor, human_ranking=human_scores, separate=separate)
         show_leaderboards(results, json=json)
+        for remarks in dict.fromkeys(origin.remarks for origin in study.provenance if origin.derived):
+            print_note(remarks)

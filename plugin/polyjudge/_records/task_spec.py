@@ -87,6 +87,8 @@ class CriterionSpec(Record):
     """Values that stand for no rating on this criterion, beside those of the task."""
     where: Where = {}
     """Only the ratings in rows that meet these conditions count."""
+    reverse: bool = False
+    """Turns the scores upside down, for data in which low is good and a rubric in which high is."""
     kind: Kind | None = None
     low: int | None = None
     high: int | None = None
@@ -110,14 +112,16 @@ class CriterionSpec(Record):
         if self.kind in (None, "ordinal", "interval") and not self.labels and None in (self.low, self.high):
             raise ValueError("give the scale with low and high, or set kind to binary or preference")
         scale = self.named("")
+        if self.reverse and not scale.graded:
+            raise ValueError("reverse is for scores. For yes and no, or for pairs, use map")
         for label, score in self.map.items():
-            if isinstance(score, float) and not scale.low <= score <= scale.high:
+            if isinstance(score, float) and scale.fixed_scale and not scale.low <= score <= scale.high:
                 raise ValueError(f"map sends '{label}' off the scale {scale.low} to {scale.high}")
         return self
 
     def named(self, name: str) -> Criterion:
         """Returns the criterion under this name, without the place of its ratings."""
-        fields = self.model_dump(exclude={"column", "judges", "map", "missing", "where"}, exclude_none=True)
+        fields = self.model_dump(exclude={"column", "judges", "map", "missing", "where", "reverse"}, exclude_none=True)
         return Criterion(name=name, **fields)
 
 

@@ -72,6 +72,29 @@ class Extract(Record):
     """A regular expression for the whole cell. Each group `(?P<name>...)` becomes a column."""
 
 
+class Replace(Record):
+    """Changes the texts of a column."""
+
+    column: str
+    pattern: _Pattern
+    """A regular expression."""
+    by: str = ""
+    """The text that takes the place of each match."""
+
+
+class Sum(Record):
+    """Makes one row of several, such as those that each hold one error in a translation."""
+
+    by: Names
+    """The columns in which those rows agree. Other columns stay only where they agree too."""
+    column: str
+    """The column to add up."""
+    weights: dict[str, float] = {}
+    """The number that each word in that column stands for."""
+    into: str
+    """The new column."""
+
+
 class Number(Record):
     """Numbers the rows, in their order."""
 
@@ -143,6 +166,8 @@ class Step(Record):
     keep_last: Names | None = None
     """Of the rows with the same cells in these columns, keeps the last."""
     extract: Extract | None = None
+    replace: Replace | None = None
+    sum: Sum | None = None
     number: Number | None = None
     stack: Stack | None = None
     marked_share: MarkedShare | None = None
@@ -151,7 +176,7 @@ class Step(Record):
 
     @model_validator(mode="after")
     def _has_one_key(self) -> Self:
-        if sum(value is not None for _, value in self) != 1:
+        if len([value for _, value in self if value is not None]) != 1:
             raise ValueError("a step has exactly one key. Start each step with a dash of its own")
         return self
 

@@ -32,13 +32,15 @@ def label_counts(study: Study) -> Iterator[str]:
         criterion = study.criteria[name]
         totals = f"{len(labels):,} ratings by {labels['rater'].nunique()} rater(s)"
         distribution = _describe_values(labels["value"], criterion)
-        yield f"{name} ({describe_scale(criterion)}): {totals}; {distribution}"
+        scale = describe_scale(criterion) if criterion.fixed_scale else "no fixed scale"
+        yield f"{name} ({scale}): {totals}; {distribution}"
 
 
 def _describe_values(values: pd.Series, criterion: Criterion) -> str:
     if values.nunique() > _MAX_COUNTED_VALUES:
         return f"from {values.min():g} to {values.max():g}, mean {values.mean():.1f}"
-    value_names = _VALUE_NAMES.get(criterion.kind, {})
+    words = {float(step): word for step, word in zip(criterion.steps, criterion.labels, strict=False)}
+    value_names = words or _VALUE_NAMES.get(criterion.kind, {})
     counts = []
     for value, count in sorted(Counter(values).items()):
         value_name = value_names.get(value, f"{value:g}")

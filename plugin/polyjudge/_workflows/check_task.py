@@ -1,15 +1,19 @@
 """Checks a task file and its data."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from polyjudge._catalog.judges import built_in_criteria, resolve_judge
 from polyjudge._catalog.tasks import tasks
 from polyjudge._data.sheets.scale import describe_scale
+from polyjudge._data.sheets.tables import fold_name
 from polyjudge._judging.plan import labelled_items, questions_for
 from polyjudge._judging.render import render
-from polyjudge._records.errors import suggest
+from polyjudge._records.errors import abbreviated, suggest
 from polyjudge._records.judge import Judge
+from polyjudge._records.languages import standard_code
+from polyjudge._records.study import Study
 from polyjudge._records.task_spec import TaskSpec
 from polyjudge._sources.load_task import load_task
 
@@ -18,6 +22,7 @@ from .check_result import CheckResult
 
 # The tag of the set that holds all default tasks of one language, such as `judge_meta_eu`.
 _LANGUAGE_SET = re.compile(r"judge_meta_[a-z]{2,3}")
+_LANGUAGE_COLUMNS = ("language", "lang", "target_language", "target_lang", "tgt_lang")
 
 
 def check_task(spec: TaskSpec) -> CheckResult:
@@ -40,6 +45,7 @@ def check_task(spec: TaskSpec) -> CheckResult:
     warnings = [
         *_name_and_size_warnings(spec, len(items)),
         *_rubric_warnings(spec),
+        *_language_warnings(spec, study),
         *data_warnings(study),
     ]
     return CheckResult(summary=summary, prompt=prompt, warnings=warnings)
@@ -67,6 +73,19 @@ def _name_and_size_warnings(spec: TaskSpec, item_count: int) -> Iterator[str]:
     if spec.about.size not in (None, item_count):
         message = f"the data has {item_count} items with labels, not {spec.about.size}."
         yield _warning(spec, "about.size", message)
+
+
+def _language_warnings(spec: TaskSpec, study: Study) -> Iterator[str]:
+    """Yields a warning if a column that the task does not read names another language than the task's."""
+    codes_by_column = defaultdict(set)
+    for example in study.examples:
+        for column, cell in example.source_fields.items():
+            if fold_name(column) in _LANGUAGE_COLUMNS and cell is not None:
+                codes_by_column[column].add(standard_code(str(cell)).partition("-")[0])
+    for column, codes in codes_by_column.items():
+        if others := sorted(codes - {standard_code(spec.language).partition("-")[0]}):
+            message = f"the column '{column}' also names {abbreviated(others)}. To keep one language, add `where`."
+            yield _warning(spec, "language", message)
 
 
 def _rubric_warnings(spec: TaskSpec) -> Iterator[str]:

@@ -49,7 +49,8 @@ def task_from_ratings(
         citation=citation,
         labels=_only_origin(study.labels["source"].unique()),
         size=size,
-        thin=size <= _MOST_ITEMS_OF_A_THIN_TASK,
+        thin=size <= _MOST_ITEMS_OF_A_THIN_TASK or any(source.thin for source in study.provenance),
+        derived=" ".join(dict.fromkeys(source.derived for source in study.provenance)).strip(),
         may_train=all(source.may_train for source in study.provenance),
     )
     sets = [f"judge_meta_{language.partition('-')[0]}", "judge_meta_all"]

@@ -183,6 +183,8 @@ class RankingData:
         scores = np.full(shape, np.nan)
         scores[items, systems] = values
         half_the_scale = (self.criterion.high - self.criterion.low) / 2
+        if not self.criterion.fixed_scale and len(values):
+            half_the_scale = np.ptp(values) / 2
         return PairwiseOutcomes.from_scores(scores, half_the_scale)
 
 

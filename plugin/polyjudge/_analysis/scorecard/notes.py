@@ -120,6 +120,8 @@ def _leader_note(compared: Sequence[Standing], scorecard: Scorecard) -> str:
     conclusions = {line.conclusion for section in scorecard.cards[0].sections for line in section.lines}
     if conclusions == {Conclusion.LABELS_UNUSABLE}:
         return "These labels cannot say which judge is best."
+    if all(member.thin for member in scorecard.counted):
+        return f"{first.judge} comes first, but these labels are thin, so the order may not hold."
     if math.isnan(compared[0].agreement.low):
         return "There are too few documents to say which judge is best."
     if compared[0].agreement.low <= 0:

@@ -207,6 +207,8 @@ def score(value: object, scale: Scale, label_map: Mapping[str, object]) -> float
     takes_numbers = not label_map and not (scale.pairwise and scale.high == 1)
     if rating is None or not takes_numbers:
         choices = ", ".join(_valid_ratings(scale, label_map))
+        if rating is not None and not label_map:
+            choices += ". A task file can say which number is which, as in map: {1: A, 2: B, 0: tie}"
         raise ValueError(f"{value!r:.60} is not a rating. Write one of: {choices}")
     if not scale.low <= rating <= scale.high:
         raise ValueError(f"{name(value)} is off the scale {scale.low} to {scale.high}")

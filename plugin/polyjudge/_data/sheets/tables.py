@@ -68,9 +68,19 @@ def parse_rows(
     *,
     sheet: str | None = None,
     header: Sequence[str] = (),
+    format: str = "",
 ) -> Iterator[Row]:
-    """Does what `read_rows` does, for the `content` of a file called `name`. A table may take its `header` as given."""
-    suffix = Path(name).suffix.lower()
+    """Does what `read_rows` does, for the `content` of a file called `name`.
+
+    Args:
+        content: The file's bytes.
+        name: Its name.
+        expected: Columns that the header may have.
+        sheet: The title of the sheet to read in a workbook.
+        header: The names of the columns, if the table has no header.
+        format: The suffix to go by in place of the name's.
+    """
+    suffix = (f".{format.lstrip('.')}" if format else Path(name).suffix).lower()
     if suffix in _JSON_SUFFIXES:
         objects = read_json_objects(decode(content, name), name)
         return (fields | {PLACE: place} for place, fields in objects)

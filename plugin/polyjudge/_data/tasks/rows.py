@@ -3,6 +3,7 @@
 import inspect
 import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -286,4 +287,14 @@ class _TaskReader:
         if unrated_criteria:
             task_key = f"criteria.{unrated_criteria[0]}.column"
             raise self._spec.error(task_key, "this column holds no ratings. Fill it in.")
-        return study
+        return _with_reversed_scores(study, [name for name, each in self._spec.criteria.items() if each.reverse])
+
+
+def _with_reversed_scores(study: Study, names: Iterable[str]) -> Study:
+    """Returns the study with the ends of some criteria's scales exchanged. Without a fixed scale, the sign changes."""
+    for name in names:
+        criterion, ratings = study.criteria[name], study.ratings
+        ends = criterion.low + criterion.high if criterion.fixed_scale else 0
+        values = ratings["value"].mask(ratings["criterion"] == name, ends - ratings["value"])
+        study = replace(study, ratings=ratings.assign(value=values))
+    return study

@@ -9,7 +9,19 @@ from polyjudge._data.sheets import cells
 from polyjudge._data.sheets.tables import PLACE, Row, fold_name
 from polyjudge._records.errors import abbreviated, suggest
 from polyjudge._records.task_spec import TaskSpec
-from polyjudge._records.task_steps import Condition, Extract, Join, MarkedShare, Number, OtherRows, Stack, Step, Where
+from polyjudge._records.task_steps import (
+    Condition,
+    Extract,
+    Join,
+    MarkedShare,
+    Number,
+    OtherRows,
+    Replace,
+    Stack,
+    Step,
+    Sum,
+    Where,
+)
 
 from .spans import marked_shares
 
@@ -45,6 +57,8 @@ def columns_in_steps(steps: Sequence[Step]) -> Iterator[str]:
         yield from (*(step.where or ()), *(step.keep_last or ()), *([step.each] if step.each else ()))
         for template in (step.add or {}).values():
             yield from _PLACEHOLDER.findall(template)
+        if step.sum:
+            yield from (*step.sum.by, step.sum.column)
         if step.join:
             yield from (*step.join.keys, *step.join.keys.values(), *step.join.take)
         if other := step.join or step.append:
@@ -91,6 +105,14 @@ def _key(row: Row, columns: Iterable[str]) -> tuple[str, ...]:
     return tuple(cells.name(cells.cell(row, column)) for column in columns)
 
 
+def _filled_key(row: Row, columns: Sequence[str]) -> tuple[str, ...]:
+    """Returns a key by which rows are merged. An empty one would merge rows that have nothing in common."""
+    key = _key(row, columns)
+    if not any(key):
+        raise _StepError(f"{_place(row)}: {abbreviated(columns)} is empty. Fill it in, or leave it out with `where`.")
+    return key
+
+
 def _with_cells(row: Row, new_cells: Row) -> Row:
     """Returns a row with further cells. As column names have no case, each replaces one of the same folded name."""
     replaced = set(map(fold_name, new_cells))
@@ -133,8 +155,11 @@ def _each(rows: list[Row], column: str) -> list[Row]:
         entries = [] if cell is cells.ABSENT or cells.is_blank(cell) else cells.parsed_if_json(cell)
         if not isinstance(entries, list):
             raise _StepError(f"{_place(row)}: '{column}' holds {cell!r:.40}, which is no JSON list.")
+        names = set(map(fold_name, row))
         # A path such as `review.scores` is put back under its last name.
-        name = column if fold_name(column) in map(fold_name, row) else column.rpartition(".")[2]
+        name = column if fold_name(column) in names else column.rpartition(".")[2]
+        if name != column and fold_name(name) in names:
+            raise _StepError(f"its entries would replace the column '{name}'. First copy the list with `add`.")
         for number, entry in enumerate(entries, 1):
             result.append(_with_cells(row, {name: entry, PLACE: f"{_place(row)}, entry {number}"}))
     return result
@@ -161,7 +186,7 @@ def _remove(rows: list[Row], columns: Sequence[str]) -> list[Row]:
 
 def _keep_last(rows: list[Row], columns: Sequence[str]) -> list[Row]:
     _check_columns(rows, columns)
-    return list({_key(row, columns): row for row in rows}.values())
+    return list({_filled_key(row, columns): row for row in rows}.values())
 
 
 def _extract(rows: list[Row], step: Extract) -> list[Row]:
@@ -174,6 +199,31 @@ def _extract(rows: list[Row], step: Extract) -> list[Row]:
             raise _StepError(f"{_place(row)}: the pattern does not fit the whole of {text!r:.60}.")
         result.append(_with_cells(row, match.groupdict()))
     return result
+
+
+def _replace(rows: list[Row], step: Replace) -> list[Row]:
+    _check_columns(rows, [step.column])
+    result = []
+    for row in rows:
+        text = re.sub(step.pattern, lambda match: step.by, cells.text(cells.cell(row, step.column)))
+        result.append(_with_cells(row, {step.column: text}))
+    return result
+
+
+def _sum(rows: list[Row], step: Sum) -> list[Row]:
+    _check_columns(rows, [*step.by, step.column])
+    weights = {fold_name(word): weight for word, weight in step.weights.items()}
+    merged: dict[tuple[str, ...], Row] = {}
+    totals: dict[tuple[str, ...], float] = defaultdict(float)
+    for row in rows:
+        key, written = _filled_key(row, step.by), cells.name(cells.cell(row, step.column))
+        number = weights.get(fold_name(written)) if weights else cells.number(written)
+        if number is None:
+            raise _StepError(f"{_place(row)}: {written!r:.40} stands for no number. Give it one under `weights`.")
+        totals[key] += number
+        kept = merged.get(key, row)
+        merged[key] = {column: cell for column, cell in kept.items() if column == PLACE or row.get(column) == cell}
+    return [_with_cells(row, {step.into: totals[key]}) for key, row in merged.items()]
 
 
 def _number(rows: list[Row], step: Number) -> list[Row]:
@@ -198,7 +248,8 @@ def _stack(rows: list[Row], step: Stack) -> list[Row]:
         stacked |= matching
     result: list[Row] = []
     for row in rows:
-        others = _with_cells({name: cell for name, cell in row.items() if name not in stacked}, {step.name: None})
+        others = {name: cell for name, cell in row.items() if name not in stacked}
+        others = _with_cells(others, dict.fromkeys([step.name, step.value]))
         result += [others | {step.name: name, step.value: cell} for name, cell in row.items() if name in stacked]
     return result
 
@@ -221,7 +272,8 @@ def _join(rows: list[Row], others: list[Row], step: Join) -> list[Row]:
     _check_columns(others, [*step.keys.values(), *step.take])
     others_by_key = defaultdict(list)
     for other in others:
-        others_by_key[_key(other, step.keys.values())].append(other)
+        if any(key := _key(other, step.keys.values())):
+            others_by_key[key].append(other)
 
     result = []
     for row in rows:
@@ -276,6 +328,8 @@ _SIMPLE_STEPS: dict[str, Callable[..., list[Row]]] = {
     "remove": _remove,
     "keep_last": _keep_last,
     "extract": _extract,
+    "replace": _replace,
+    "sum": _sum,
     "number": _number,
     "stack": _stack,
     "marked_share": _marked_share,

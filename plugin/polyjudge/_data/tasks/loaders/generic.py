@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,7 @@ def file(
     sheet: str | None = None,
     aligned: Sequence[str] = (),
     header: Sequence[str] = (),
+    format: str = "",
 ) -> Iterator[Row]:
     """Returns the rows of a CSV, TSV, XLSX, JSON or JSONL file.
 
@@ -46,6 +48,7 @@ def file(
         sheet: The sheet to read in a workbook.
         aligned: Other members that each add a column: a header line, then a line for each row.
         header: The names of the columns, for a table that has no header.
+        format: The usual suffix for the file's format, such as tsv, if its name has another.
     """
     if isinstance(header, str | bool):
         raise task.error("source.header", "list the names of the columns, as in [source, translation, score].")
@@ -54,11 +57,10 @@ def file(
         raise task.error("source.aligned", message)
     local_path = located_file(task, path, url, sha256)
     expected_columns = _expected_columns(task)
-    header = [str(column) for column in header]
+    parse = partial(parse_rows, sheet=sheet, header=[str(column) for column in header], format=str(format))
     if member is None:
-        return parse_rows(read_file(local_path), str(local_path), expected_columns, sheet=sheet, header=header)
-    content = read_member(task, local_path, str(member))
-    rows = list(parse_rows(content, f"{local_path}/{member}", expected_columns, sheet=sheet, header=header))
+        return parse(read_file(local_path), str(local_path), expected_columns)
+    rows = list(parse(read_member(task, local_path, str(member)), f"{local_path}/{member}", expected_columns))
     aligned_members = [aligned] if isinstance(aligned, str) else aligned
     for aligned_member in aligned_members:
         _add_aligned_column(rows, task, local_path, aligned_member)

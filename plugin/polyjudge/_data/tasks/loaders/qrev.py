@@ -16,6 +16,7 @@ _OMISSION = "XXX"  # a token that a rater added where something is missing
 
 def qrev(task: TaskSpec) -> Iterator[Row]:
     """Yields a row for each translation and rater."""
+    sources: dict[str, str] = {}  # Each system has a copy of a sentence, and their spacing differs.
     for system in _SYSTEMS:
         stem = f"R2_en-{task.language}_{system}_adequacy-issue-types"
         files = (f"second.{task.language}.{system}.id", f"{stem}.en.txt", f"{stem}_e1.txt", f"{stem}_e2.txt")
@@ -23,10 +24,9 @@ def qrev(task: TaskSpec) -> Iterator[Row]:
             sentence, *raters = names.split()
             for rater, line in zip(raters, marked_lines, strict=True):
                 yield {
-                    # The source's spelling can differ by system, so each translation is an item of its own.
-                    "id": f"{sentence}-{system}",
+                    "id": sentence,
                     "review": sentence.rpartition("_")[0],
-                    "source": _text(source),
+                    "source": sources.setdefault(sentence, _text(source)),
                     "system": system,
                     "translation": _text(marked_lines[0]),  # The raters' copies differ a little in spacing.
                     "rater": rater,
