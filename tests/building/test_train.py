@@ -155,14 +155,10 @@ def test_the_comparison_refuses_what_was_trained_on_and_pairs_the_rest(cli, trai
     for task in (STARTERS[0], STARTERS[2]):
         assert "mono was trained on" in cli("compare", task, *models, "-o", "c", code=2).err
     assert not seen_in_training(read_training_record(Path("mono")), polyjudge.load("multi/held_out").examples)
-    # One token is too few for some of these models to give a verdict. The rows are printed all the same.
-    done = cli("compare", "multi/held_out", *models, "-o", "c", "--limit", 4, "--json", code=3)
-    rows = pd.DataFrame(json.loads(done.out))
+    rows = pd.DataFrame(cli("compare", "multi/held_out", *models, "-o", "c", "--limit", 4, "--json").rows)
     assert set(rows["language"]) >= {"en", "eu"}
     assert set(rows["rater"]) >= {"hf/mono", "hf/multi", f"hf/{tiny}", "baseline:length", "baseline:majority"}
-    warned = cli(
-        "rate", STARTERS[0], "--model", "hf/mono", "--set", "max_tokens=1", "--limit", 1, "-o", "r", code=3
-    ).err
+    warned = cli("rate", STARTERS[0], "--model", "hf/mono", "--set", "mode=probability", "--limit", 1, "-o", "r").err
     assert "means nothing" in warned
 
 

@@ -322,6 +322,7 @@ def test_a_score_may_have_its_meaning_after_it_but_not_a_second_score():
 def test_the_code_of_each_built_in_task_is_its_own_standard_code():
     codes = [folder.name for folder in (ROOT / "tasks").iterdir() if len(folder.name) == 2]
     assert len(codes) > 10 and [standard_code(code.upper()) for code in codes] == codes
+    assert [standard_code(name) for name in ("Bengali", "Bangla", "Farsi")] == ["bn", "bn", "fa"]
 
 
 def order(text, *arguments):

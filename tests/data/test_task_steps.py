@@ -58,6 +58,8 @@ def test_aligned_lines_may_hold_any_character_and_must_be_equally_many():
         "criterion": "column: z, kind: interval, low: 0, high: 100, fixed_scale: false",
     }
     assert scores(load("", **keys)) == [('"a", b\tc\u2028d', -7.5), ("", 0.25), ("e", 0.001)]
+    write("z.txt", "-7.5\n0.25\n1e-3\n\n \n")
+    assert len(scores(load("", **keys))) == 3
     write("z.txt", "score\n1\n2\n3\n")
     with pytest.raises(PolyjudgeError, match="task.yaml:4: source.files: .*text has 3, z has 4"):
         load("", **keys)
@@ -146,7 +148,7 @@ def test_check_warns_of_rows_in_another_language(cli):
 def test_append_and_unmatched_rows():
     write("rows.csv", "id,score\n1,1\n")
     write("more.csv", "id,score\n2,2\n3,3\n")
-    write("texts.csv", "key,text\n2,b\n1,a\n1,a\n")
+    write("texts.csv", "key,text\n2.0,b\n1,a\n1,a\n")
     tables = "tables: {more: {path: more.csv}, texts: {path: texts.csv}}\n"
     steps = "prepare: [append: {table: more}, join: {table: texts, keys: {id: key}, unmatched: drop}]"
     assert scores(load(tables + steps)) == [("a", 1), ("b", 2)]

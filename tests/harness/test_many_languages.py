@@ -54,7 +54,7 @@ def test_z_scores_get_correlations_only(z_scores, server, cli):
     assert "no fixed scale" in cli("explain", "study", "--disagreements", "--model", MODEL, "-o", "why", code=2).err
     cli("report", "study", "-o", "page.html")
     assert "Verdicts against" not in Path("page.html").read_text(encoding="utf-8")
-    means = pd.DataFrame(cli("rank", "study", "--json").rows).query("statistic == 'mean'")
+    means = pd.DataFrame(cli("rank", "study", "--json").rows).query("method == 'mean'")
     assert (means["low"] <= means["value"]).all() and (means["value"] < 0).any()
 
 

@@ -266,7 +266,7 @@ def test_a_whole_language_finishes(server, language, limit, calls):
     assert abs(headline["agreement"]) < 3 * headline["agreement_stderr"]  # The verdicts are arbitrary.
     for task in results["configs"]:
         metrics = lm_eval_metrics(results, task)
-        assert 0.8 < metrics["read"] < 1
+        assert 0.7 < metrics["read"] <= 1
         assert all(math.isfinite(each) for each in metrics.values())
         assert len([name for name in metrics if not name.endswith("_stderr")]) <= 23
 

@@ -110,6 +110,7 @@ def test_inspects_hf_provider_gives_lm_evals_probabilities_and_counts_a_prompt_t
     rated = polyjudge.rate(polyjudge.load(STARTER), judge, limit=1, **options).verdicts
     assert rated["value"].item() == pytest.approx(expected["value"], abs=1e-4)
     long = polyjudge.load(pd.DataFrame({"id": ["long"], "response": ["hi " * 9000]}))
+    judge = Judge(model=judge.model, mode="probability")  # The short template would cut the response.
     assert polyjudge.rate(long, judge, **options).verdicts["failure"].item() == "too_long"
 
 

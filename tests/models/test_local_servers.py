@@ -91,6 +91,8 @@ def test_lm_evals_text_backends_work_with_llama_cpp_or_say_why_not(addresses):
         assert verdict["input_tokens"] > 40 and 0 < verdict["output_tokens"] <= 8
     with pytest.raises(PolyjudgeError, match="probabilities(.|\n)*local-chat-completions"):
         lm_eval("gguf", backends["gguf"], {"mode": "probability"}, limit=1)
-    options = {"settings": {"mode": "probability"}, "limit": 1}
+    # The converted model splits a quotation mark from its space, unlike the tokenizer, so this prompt has none.
+    plain = write("plain.jinja", "Rate this text: {{ response[:40] }}\n{{ ask.partition(' Write')[0] }}")
+    options = {"settings": {"mode": "probability", "template": str(plain)}, "limit": 1}
     _, (continued,) = lm_eval("local-completions", backends["local-completions"], apply_chat_template=True, **options)
     assert continued["value"] == pytest.approx(chat(url, **options)[1][0]["value"], abs=0.05)

@@ -60,14 +60,17 @@ def test_rate_imports_neither_inspect_nor_openais_library(server):
 def test_llama_cpp_works_on_each_document_in_one_slot(server, monkeypatch, model):
     monkeypatch.setenv("OLLAMA_BASE_URL", server.url)  # a provider that goes through Inspect
     server.pages = {"/v1/models": {"data": [{"owned_by": "llamacpp"}]}, "/props": {"total_slots": 2}}
-    running, seen, lock = Counter(), [], threading.Lock()
+    running, seen, lock, both_ran = Counter(), [], threading.Lock(), threading.Event()
 
     def reply(prompt, body):
         document = between(prompt, "input")[0]
         with lock:
             running[document] += 1
             seen.append(sorted(running.elements()))
-        time.sleep(0.05)
+            if running.total() > 1:
+                both_ran.set()
+        both_ran.wait(10)
+        time.sleep(0.02)
         with lock:
             running[document] -= 1
         return "[RESULT] 4"

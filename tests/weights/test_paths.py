@@ -97,7 +97,8 @@ def in_lm_eval(model, settings=SETTINGS, model_args=None, **options):
 
 @pytest.mark.parametrize("scale", ["1-5", "0-100", "yes/no", "very bad,very good"])
 def test_lm_eval_gives_the_plain_paths_probabilities(packed, plain, scale, monkeypatch):
-    monkeypatch.setattr("polyjudge._judging.probability.LEAST_MASS", 0)  # the tiny model writes only digits
+    for module in ("probability", "read"):
+        monkeypatch.setattr(f"polyjudge._judging.{module}.LEAST_MASS", 0)  # the tiny model writes only digits
     options = {"settings": SETTINGS | {"scale": scale}, "limit": 1}
     expected = by_item(in_lm_eval(plain, **options))
     assert by_item(in_lm_eval(packed, **options)) == pytest.approx(expected, rel=1e-4, abs=0)

@@ -16,6 +16,8 @@ _SCRIPT_LENGTH = 4
 
 # The CLDR counts these as Akan, but data sets such as FLORES keep them apart.
 _OWN_CODES = {"twi": "tw", "fat": "fat"}
+# English names that data sets use, and that the CLDR has replaced by others.
+_OTHER_NAMES = {"bengali": "bn", "farsi": "fa", "oriya": "or", "panjabi": "pa", "sinhalese": "si", "slovene": "sl"}
 
 
 @cache
@@ -75,7 +77,7 @@ def is_known_code(code: str) -> bool:
 
 @cache
 def _codes_by_english_name() -> dict[str, str]:
-    return {_without_accents(name): code for code, name in Locale("en").languages.items()}
+    return {_without_accents(name): code for code, name in Locale("en").languages.items()} | _OTHER_NAMES
 
 
 @cache

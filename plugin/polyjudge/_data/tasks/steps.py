@@ -102,7 +102,9 @@ def _place(row: Row) -> str:
 
 
 def _key(row: Row, columns: Iterable[str]) -> tuple[str, ...]:
-    return tuple(cells.name(cells.cell(row, column)) for column in columns)
+    names = (cells.name(cells.cell(row, column)) for column in columns)
+    # pandas saves a column of whole numbers as 7.0 once it has a gap, and the other table may still say 7.
+    return tuple(name.removesuffix(".0") if re.fullmatch(r"(0|[1-9]\d*)\.0", name) else name for name in names)
 
 
 def _filled_key(row: Row, columns: Sequence[str]) -> tuple[str, ...]:

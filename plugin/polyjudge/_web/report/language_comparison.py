@@ -9,6 +9,7 @@ import pandas as pd
 from polyjudge._analysis.scorecard.cards import Scorecard, headline
 from polyjudge._analysis.scorecard.conclusions import Conclusion
 from polyjudge._analysis.scorecard.headline import counted_slices
+from polyjudge._analysis.scorecard.language_map import FEWEST_LANGUAGES
 from polyjudge._stats.bootstrap import Estimate
 
 from .heat_map import Cell, Column, HeatMap
@@ -53,9 +54,12 @@ class JudgeLanguages(NamedTuple):
         return len({line.counted for line in self.compared}) <= 1
 
     def plot(self, language_names: Mapping[str, str]) -> DotPlot | None:
-        """Returns the plot of its `agreement` in each language. One that says little about the judge is hollow."""
+        """Returns the plot of its `agreement` in many languages. One that says little about the judge is hollow."""
+        lines = [line for line in (*self.compared, *self.left_out) if not math.isnan(line.agreement.value)]
+        if len(lines) < FEWEST_LANGUAGES:
+            return None
         rows = []
-        for line in (*self.compared, *self.left_out):
+        for line in lines:
             remarks = [line.doubt, line.is_thin and "thin", line.origin != "human" and f"{line.origin} labels"]
             rows.append(
                 {

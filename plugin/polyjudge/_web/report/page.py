@@ -12,7 +12,6 @@ from polyjudge._analysis.scorecard import notes, wording
 from polyjudge._analysis.scorecard.cards import Scorecard
 from polyjudge._analysis.scorecard.conclusions import MEANINGS
 from polyjudge._analysis.scorecard.headline import Member
-from polyjudge._analysis.scorecard.language_map import FEWEST_LANGUAGES
 from polyjudge._records.issues import Analysis
 from polyjudge._records.study import Study
 from polyjudge._web.pages import render_page
@@ -122,7 +121,6 @@ def report_page(
         heat_map=table,
         language_names=names,
         judge_warnings=judge_warnings,
-        fewest_languages_in_a_map=FEWEST_LANGUAGES,
         max_systems=MAX_SYSTEMS,
         provenance=study.provenance,
         signatures=list(signatures.itertuples()),

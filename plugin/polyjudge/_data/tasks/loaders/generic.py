@@ -87,10 +87,11 @@ def lines(
         raise task.error("source.files", "name the file of each column, as in {source: src.txt, score: scores.txt}.")
     archive = located_file(task, path, url, sha256) if path or url else None
     lines_by_column = {column: _lines_of(task, file, archive) for column, file in files.items()}
-    if len(set(map(len, lines_by_column.values()))) > 1:
+    shortest = min(map(len, lines_by_column.values()))
+    if any(line.strip() for lines in lines_by_column.values() for line in lines[shortest:]):
         counts = ", ".join(f"{column} has {len(lines):,}" for column, lines in lines_by_column.items())
         raise task.error("source.files", f"the files must have equally many lines, but {counts}.")
-    for number, row in enumerate(zip(*lines_by_column.values(), strict=True), 1):
+    for number, row in enumerate(zip(*lines_by_column.values(), strict=False), 1):
         yield dict(zip(files, row, strict=True)) | {PLACE: f"{task.task}, line {number}"}
 
 
