@@ -14,6 +14,7 @@ logging.getLogger("polyjudge").addFilter(_plain_log_record)
 
 # Type checkers and editors read these imports. At run time, `__getattr__` does their work.
 if TYPE_CHECKING:
+    from ._building.aligning.align import align
     from ._catalog.hooks import hookimpl
     from ._catalog.metric import Metric
     from ._catalog.read_verdict import read_preference, read_score
@@ -51,6 +52,7 @@ __all__ = [
     "Turn",
     "Verdict",
     "agreement",
+    "align",
     "calibrate",
     "hookimpl",
     "load",
@@ -79,6 +81,7 @@ _MODULE_BY_NAME = {
     "Turn": "_records.example",
     "Verdict": "_records.verdict",
     "agreement": "_workflows.agreement",
+    "align": "_building.aligning.align",
     "calibrate": "_workflows.calibrate",
     "hookimpl": "_catalog.hooks",
     "load": "_sources.load",

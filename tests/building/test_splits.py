@@ -1,7 +1,8 @@
 """Related examples stay on one side of a split, and the split is the same in every release."""
 
 from polyjudge._records.example import Example, Turn
-from polyjudge._runs.splits import held_out_keys, input_hash, source_ids
+from polyjudge._records.relatives import input_hash, source_ids
+from polyjudge._runs.splits import held_out_keys
 
 
 def related_examples():

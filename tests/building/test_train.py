@@ -18,7 +18,7 @@ from polyjudge import Judge
 from polyjudge._building.training_config import read_training_config
 from polyjudge._building.trl_trainer import EpochDecayTrainer, Tuner
 from polyjudge._data.model_folder import read_training_record
-from polyjudge._runs.leakage import leakage_warning, seen_in_training
+from polyjudge._runs.leakage import leakage_warning
 from support import MODEL, ROOT, SMALL_MODEL, inspect_metrics, lm_eval_metrics, run, run_inspect, task_manager, write
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("quick_local_models")]
@@ -154,7 +154,7 @@ def test_the_comparison_refuses_what_was_trained_on_and_pairs_the_rest(cli, trai
     models = ("--model", "mono", "--model", "multi", "--model", tiny, "--set", "max_tokens=1", "-M", "batch_size=1")
     for task in (STARTERS[0], STARTERS[2]):
         assert "mono was trained on" in cli("compare", task, *models, "-o", "c", code=2).err
-    assert not seen_in_training(read_training_record(Path("mono")), polyjudge.load("multi/held_out").examples)
+    assert not leakage_warning("mono", polyjudge.load("multi/held_out").examples)
     rows = pd.DataFrame(cli("compare", "multi/held_out", *models, "-o", "c", "--limit", 4, "--json").rows)
     assert set(rows["language"]) >= {"en", "eu"}
     assert set(rows["rater"]) >= {"hf/mono", "hf/multi", f"hf/{tiny}", "baseline:length", "baseline:majority"}

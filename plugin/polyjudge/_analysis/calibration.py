@@ -44,6 +44,14 @@ class _TrainingData(NamedTuple):
     """For each labelled unit, whether it is one of these."""
 
 
+def check_can_map(rating_slice: RatingSlice) -> None:
+    """Raises a CannotFitError if a criterion has no scale to map onto."""
+    if rating_slice.criterion.pairwise:
+        raise CannotFitError("pairs have no scale to map onto")
+    if not rating_slice.criterion.fixed_scale:
+        raise CannotFitError("its labels have no fixed scale to map onto")
+
+
 def fit_panel(
     rating_slice: RatingSlice, study: Study, *, other_criteria: bool, length: bool
 ) -> tuple[Fit, list[Result]]:
@@ -61,10 +69,7 @@ def fit_panel(
     Raises:
         CannotFitError: If the criterion or its data allow no fit.
     """
-    if rating_slice.criterion.pairwise:
-        raise CannotFitError("pairs have no scale to map onto")
-    if not rating_slice.criterion.fixed_scale:
-        raise CannotFitError("its labels have no fixed scale to map onto")
+    check_can_map(rating_slice)
     labelled = rating_slice.labels.dropna().set_index(UNIT)
     features = _verdict_features(rating_slice, study, labelled.index, other_criteria=other_criteria)
     if features.empty:

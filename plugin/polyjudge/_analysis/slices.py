@@ -135,7 +135,21 @@ class RatingSlice:
         if self.origin != "human":
             row = row.noting(f"{self.origin} labels, not human ratings")
         warning = "" if signature else self.judge_warnings.get(rater, "")
+        if rater in self.learned_counts:
+            learned, asked = self.learned_counts[rater]
+            warning = f"it learned from {learned:,} of these {asked:,} items, so its agreement looks too good"
         return row._replace(judge_warning=warning).noting(warning)
+
+    @cached_property
+    def learned_counts(self) -> dict[str, tuple[int, int]]:
+        """For the judges that learned from labelled items: from how many, and about how many they were asked."""
+        counts = {}
+        for judge in self.verdicts.loc[self.verdicts["learned"], "rater"].unique():
+            verdicts = self.verdicts[self.verdicts["rater"] == judge]
+            asked = self.judges[judge]
+            if learned := int(asked["example"].isin(verdicts.loc[verdicts["learned"], "example"]).sum()):
+                counts[judge] = (learned, len(asked))
+        return counts
 
     def asked_of(self, *judges: str) -> "RatingSlice":
         """Returns the slice with only the labels of the items that one of these judges was asked about."""

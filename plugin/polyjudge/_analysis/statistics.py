@@ -431,6 +431,11 @@ STATISTICS = (
         console_table=MEANS_TABLE,
         is_count=True,
     ),
+    # Aligning: means over all criteria, of Pearson's r for scores and otherwise of kappa.
+    Statistic("mean_agreement", higher_is_better=True, console_table=None),
+    Statistic("mean_agreement_new_systems", higher_is_better=True, console_table=None),
+    Statistic("gain", higher_is_better=True, console_table=None),
+    Statistic("gain_over_text", higher_is_better=True, console_table=None),
     # The share of written responses that `synthesize` kept or dropped.
     Statistic("kept", higher_is_better=True),
     Statistic("kept_level_", higher_is_better=True, is_prefix=True),

@@ -10,8 +10,8 @@ from polyjudge._judging.written_text import CHATTER
 from polyjudge._models.writer import Writer
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.example import Example
+from polyjudge._records.hashing import digest
 from polyjudge._records.rating import CALL_FAILURES
-from polyjudge._records.signature import digest
 from polyjudge._runs.writing import TextRequest, TextResult, note_removed_chatter, text_request, write_texts
 
 from .text_checks import may_be_in_language, repeats_itself

@@ -10,7 +10,6 @@ from pathlib import Path
 import pandas as pd
 
 from polyjudge._analysis.slices import consensus
-from polyjudge._catalog.judges import resolve_judge
 from polyjudge._data.sheets.plain_texts import plain_texts
 from polyjudge._data.tasks.writer import check_unedited, checked_task_name, write_task
 from polyjudge._models.concurrency import run_sync
@@ -27,6 +26,7 @@ from polyjudge._records.task_spec import About
 from polyjudge._runs.job import plan_job
 from polyjudge._runs.rate import RunResult, run_job
 from polyjudge._runs.writing import INCOMPLETE_NOTE, incomplete_writing
+from polyjudge._sources.load_judge import load_judge
 
 from .designed_responses import Draft, Seed, add_questions, write_drafts
 from .source_language import only_language
@@ -83,7 +83,7 @@ def synthesize(
         run is incomplete.
     """
     language = only_language(seeds)
-    resolved_judge = resolve_judge(grader)
+    resolved_judge = load_judge(grader)
     criterion = resolved_judge.criterion(criterion_name)
     rubric = resolved_judge.asked(criterion)
     levels = _levels_to_write(rubric, criterion.name)

@@ -15,9 +15,9 @@ from polyjudge._judging.read import read_reply
 from polyjudge._judging.render import Request, render
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.errors import PolyjudgeError, suggest
+from polyjudge._records.hashing import digest
 from polyjudge._records.rating import Rating
 from polyjudge._records.reply import Reply
-from polyjudge._records.signature import digest
 from polyjudge._records.study import Study, iter_ratings
 
 

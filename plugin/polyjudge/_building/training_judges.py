@@ -98,8 +98,8 @@ def _resolve_trainable(user_settings: Mapping[str, Any]) -> ResolvedJudge:
     """Resolves a judge's settings, and refuses those that have no place in training."""
     resolved_judge = resolve_judge(judge_from_settings(user_settings, "--set"))
     settings = resolved_judge.settings
-    if settings.mode == "paper" or settings.calibration or settings.models:
+    if settings.mode == "paper" or settings.calibration or settings.models or settings.examples:
         raise PolyjudgeError(
-            "The judge being trained is --base. Remove model, calibration and mode=paper.",
+            "The judge being trained is --base. Remove model, calibration, examples and mode=paper.",
         )
     return resolved_judge

@@ -7,10 +7,11 @@ from typing import Any
 
 from polyjudge._catalog.judges import FILE_SETTINGS
 from polyjudge._data.model_folder import read_training_record, tuned_model_folder
-from polyjudge._records.signature import digest, signed_fields
+from polyjudge._records.hashing import digest
+from polyjudge._records.relatives import input_hash, source_ids
+from polyjudge._records.signature import signed_fields
 from polyjudge._records.study import Study
 from polyjudge._records.training import Training, TrainingData, TrainingRecord
-from polyjudge._runs.splits import input_hash, source_ids
 
 from .training_examples import TrainingExample
 

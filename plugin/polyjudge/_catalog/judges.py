@@ -20,13 +20,14 @@ from polyjudge._records.criterion import BuiltInCriterion
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.judge import Judge, model_objects, with_generation_nested
 from polyjudge._records.language_pack import LanguagePack
+from polyjudge._records.learned import Learned
 from polyjudge._records.validation import validate
 
 from .plugins import folders
 
 log = logging.getLogger("polyjudge")
 
-FILE_SETTINGS = ("preset", "template", "calibration")
+FILE_SETTINGS = ("preset", "template", "calibration", "learned_from")
 """The settings that may name a file."""
 
 
@@ -41,14 +42,27 @@ def judge_from_settings(settings: Mapping[str, Any], place: str) -> Judge:
 
 
 def resolve_judge(judge: Judge) -> ResolvedJudge:
-    """Returns the judge with its preset applied, and its template, packs and calibration read."""
+    """Returns the judge with its preset applied, and its template, packs and calibration read.
+
+    Its examples are not read. A judge that is to be asked anything comes from `load_judge`.
+    """
     settings = Judge.model_validate(_with_preset(judge.model_dump(exclude_unset=True)))
     calibration = None
     if name := settings.calibration:
         calibration = read_json(Path(name), Calibration, fix=f"Make it with `polyjudge calibrate SOURCE -o {name}`.")
+    aligned_on = None
+    if name := settings.learned_from:
+        aligned_on = read_json(Path(name), Learned, fix="Copy an aligned judge as a whole folder.")
     template = _template(settings.template)
     resolved = ResolvedJudge(
-        settings, template, packs(), built_in_criteria(), parser(), calibration, model_objects=model_objects(judge)
+        settings,
+        template,
+        packs(),
+        built_in_criteria(),
+        parser(),
+        calibration,
+        model_objects=model_objects(judge),
+        aligned_on=aligned_on,
     )
     if not calibration:
         return resolved
@@ -69,8 +83,8 @@ def _with_preset(settings: dict[str, Any], visited: tuple[Path, ...] = ()) -> di
     in_file = read_yaml(path).to(Judge).model_dump(exclude_unset=True)
     base = _with_preset(with_paths_from(path, in_file), (*visited, path))
     merged = base | settings | {"preset": path.stem}
-    for key in ("generation", "criteria"):  # these are merged key by key
-        if key in base and key in settings:
+    for key in ("generation", "criteria", "examples"):  # these are merged key by key
+        if base.get(key) and settings.get(key) is not None:
             merged[key] = base[key] | settings[key]
     return merged
 
@@ -86,6 +100,11 @@ def with_paths_from(file: Path, settings: Mapping[str, Any]) -> dict[str, Any]:
             path = beside(file, str(settings[key]))
             if path.is_file():
                 resolved[key] = str(path)
+    examples = (
+        {"source": settings["examples"]} if isinstance(settings.get("examples"), str) else settings.get("examples")
+    )
+    if isinstance(examples, dict) and examples.get("source") and beside(file, str(examples["source"])).exists():
+        resolved["examples"] = examples | {"source": str(beside(file, str(examples["source"])))}
     return resolved
 
 

@@ -14,6 +14,7 @@ from polyjudge._records.errors import PolyjudgeError
 
 from . import (
     agreement,
+    align,
     annotate,
     calibrate,
     catalog,
@@ -52,6 +53,7 @@ COMMANDS_BY_PURPOSE: dict[str, dict[str, Any]] = {
         "explain": explain.explain,
     },
     "Build data and judges": {
+        "align": align.align,
         "translate": translate.translate,
         "screen": translate.screen,
         "synthesize": synthesize.synthesize,

@@ -15,7 +15,13 @@ from .display import print_json, print_note, print_text
 def print_dry_run(job: Job, output: Path | None, connection: Connection, *, json: bool) -> None:
     """Prints the dry run. With `json` the text goes to standard error, and the totals to standard output."""
     run = dry_run(job, output, connection.model_args)
-    text = "\n".join([run.first_prompt, "", "-----", *_summary(run, len(job.items))])
+    lines = [f"{run.totals()['calls']:,} calls for {len(job.items):,} items. None was made."]
+    print_estimate(run, lines, json=json, advice=" A short run into the same -o DIR measures the replies.")
+
+
+def print_estimate(run: DryRun, first_lines: list[str], *, json: bool, advice: str = "") -> None:
+    """Prints a run's first prompt, some lines about it, and its tokens and cost."""
+    text = "\n".join([run.first_prompt, "", "-----", *first_lines, *_summary(run, advice)])
     if json:
         print_note(text)
         print_json(pd.DataFrame([run.totals()]))
@@ -23,9 +29,8 @@ def print_dry_run(job: Job, output: Path | None, connection: Connection, *, json
         print_text(text)
 
 
-def _summary(run: DryRun, items: int) -> Iterator[str]:
+def _summary(run: DryRun, advice: str) -> Iterator[str]:
     totals = run.totals()
-    yield f"{totals['calls']:,} calls for {items:,} items. None was made."
     if not run.models:
         yield "Every verdict is already saved, so the run costs nothing."
         return
@@ -35,7 +40,7 @@ def _summary(run: DryRun, items: int) -> Iterator[str]:
         yield from _model_lines(model)
     if run.has_images:
         yield f"Each image is counted as {IMAGE_TOKENS:,} tokens. Some models count many times more."
-    yield "Input tokens are estimated from characters. A short run into the same -o DIR measures the replies."
+    yield f"Input tokens are estimated from characters.{advice}"
 
 
 def _model_lines(model: ModelEstimate) -> Iterator[str]:

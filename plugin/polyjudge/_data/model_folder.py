@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from polyjudge._records.learned import Learned
 from polyjudge._records.training import TrainingRecord
 
 from .journal import replace_file
@@ -14,6 +15,7 @@ from .model_card import model_card
 TRAINING_RECORD_FILE = "training.json"
 
 _INSPECT_PROVIDER = re.compile(r"^(hf|vllm|sglang)/")
+_FOLDER_ARGUMENT = re.compile(r"[\[,](?:model_path|peft|delta|lora_local_path)=([^,\]]+)")
 
 # How far below the model's folder training puts `adapter` and `checkpoint-N`.
 _SUBFOLDER_DEPTHS = {"adapter": 1, "checkpoint": 2}
@@ -37,6 +39,23 @@ def tuned_model_folder(model: str, arguments: Mapping[str, object] = {}) -> Path
             if (folder / TRAINING_RECORD_FILE).is_file():
                 return folder
     return None
+
+
+def trained_folder_in(model: str) -> Path | None:
+    """Returns the folder of the tuned model or adapter that a signature's model names, also in its square brackets."""
+    candidates = [model, *_FOLDER_ARGUMENT.findall(model)]
+    return next(filter(None, map(tuned_model_folder, candidates)), None)
+
+
+def learned_by_model(model: str) -> Learned | None:
+    """Returns what polyjudge trained a signature's model on, or None for any other model."""
+    folder = trained_folder_in(model)
+    if not folder or ("trained=" in model and f"trained={training_hash(folder)}" not in model):
+        return None  # The folder holds a later model.
+    record = read_training_record(folder)
+    return Learned(
+        ids={language: frozenset(ids) for language, ids in record.ids.items()}, texts=frozenset(record.texts)
+    )
 
 
 def training_hash(folder: Path) -> str:

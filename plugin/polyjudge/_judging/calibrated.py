@@ -1,14 +1,18 @@
 """A saved calibration applied to fresh verdicts."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
+from polyjudge._records.base import UNKNOWN_LANGUAGE
 from polyjudge._records.calibration import Calibration, Fit, Term, length_feature
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError, abbreviated
+from polyjudge._records.hashing import digest
 from polyjudge._records.languages import standard_code
-from polyjudge._records.rating import Rating
-from polyjudge._records.signature import Signature, digest, signed_fields
+from polyjudge._records.rating import Failure, Rating
+from polyjudge._records.signature import Signature, signed_fields
 
 from .plan import Item, Question
 from .pooling import mean
@@ -16,6 +20,15 @@ from .resolved_judge import ResolvedJudge
 
 PANEL = "panel"
 """The default name of a calibrated judge, and what its signature has in place of a model."""
+ALIGNED = "aligned"
+"""The name of a judge that `align` made. With a map, it is also the mode in its signature."""
+
+_warn_once = cache(logging.getLogger("polyjudge").warning)
+
+
+def needs_recorded_judge(calibration: Calibration) -> bool:
+    """Returns whether it was fitted on verdicts that polyjudge did not ask for."""
+    return not any(term.signature for fit in calibration.fits for term in fit.terms)
 
 
 def with_calibration_criteria(item: Item, calibration: Calibration | None) -> Item:
@@ -24,7 +37,9 @@ def with_calibration_criteria(item: Item, calibration: Calibration | None) -> It
         return item
     criteria = {criterion.name: criterion for criterion in item.criteria}
     for name, criterion in criteria.items():
-        if calibration.criteria.get(name, criterion) != criterion:
+        fitted = calibration.criteria.get(name, criterion)
+        # An aligned judge brings its own wording, whatever the source says.
+        if (fitted.steps != criterion.steps) if calibration.learned_from else (fitted != criterion):
             raise PolyjudgeError(f"The calibration was fitted on another '{name}', in scale or rubric. Fit it again.")
     for criterion in item.criteria:
         for term in _fit_for(calibration, criterion, item.example.language).terms:
@@ -38,6 +53,13 @@ def _fit_for(calibration: Calibration, criterion: Criterion, language: str) -> F
         for (name, code), fit in fits.items():
             if name == criterion.name and standard_code(code) == standard_code(language):
                 return fit
+        of_criterion = [fit for fit in calibration.fits if fit.criterion == criterion.name]
+        if (
+            calibration.learned_from
+            and len(of_criterion) == 1
+            and UNKNOWN_LANGUAGE in (language, of_criterion[0].language)
+        ):
+            return of_criterion[0]
         known = abbreviated((f"{name} in {code}" for name, code in fits), 10)
         raise PolyjudgeError(f"The calibration has no fit for {criterion.name} in '{language}'. It has: {known}.")
     return fits[criterion.name, language]
@@ -53,7 +75,12 @@ class CalibratedJudge:
 
     def __init__(self, calibration: Calibration, members: Sequence[ResolvedJudge]) -> None:
         self.rater = members[0].settings.name or PANEL
-        self.signature = str(Signature(PANEL, "calibrated", judge_hash=digest(signed_fields(calibration))))
+        signed: list[object] = [signed_fields(calibration)]
+        if calibration.learned_from and needs_recorded_judge(calibration):  # Then any model can stand behind it.
+            signed += [(member.model, member.fingerprint) for member in members if member.model]
+        self.signature = str(
+            Signature(PANEL, ALIGNED if calibration.learned_from else "calibrated", judge_hash=digest(*signed))
+        )
         self._calibration = calibration
         self._members = members
         self._raters_by_term: dict[tuple[Term, str], str] = {}
@@ -66,11 +93,19 @@ class CalibratedJudge:
 
     def _rater_for(self, term: Term, language: str) -> str:
         if (term, language) not in self._raters_by_term:
-            self._raters_by_term[term, language] = self._member_for(term, language).rater
+            is_recorded = not self._members[0].model  # The verdicts are at hand, and no model is asked.
+            self._raters_by_term[term, language] = term.rater if is_recorded else self._member_for(term, language).rater
         return self._raters_by_term[term, language]
 
     def _member_for(self, term: Term, language: str) -> ResolvedJudge:
         """Returns the member with the term's signature. Weights mean nothing for any other judge."""
+        if self._calibration.learned_from and not term.signature and len(self._members) == 1:
+            _warn_once(
+                f"This map was fitted on the recorded verdicts of '{term.rater}', and is now given those of "
+                f"{self._members[0].model} with polyjudge's prompt. The gain on its card may not hold for them. To be "
+                "sure, run `polyjudge align` with --model."
+            )
+            return self._members[0]
         signatures = [
             member.for_language(language).signature(member.criterion(term.criterion)) for member in self._members
         ]
@@ -92,12 +127,20 @@ class CalibratedJudge:
 
     def _rating(self, item: Item, criterion: Criterion, member_ratings: dict[tuple[str, str], list[Rating]]) -> Rating:
         fit = _fit_for(self._calibration, criterion, item.example.language)
-        blank = Question(item.example, criterion, item.system).rating(self.rater)._replace(signature=self.signature)
-        total = fit.intercept + fit.length_weight * length_feature(item.example.responses[item.system])
+        learned = self._calibration.learned_from
+        is_learned = any(rating.learned for ratings in member_ratings.values() for rating in ratings)
+        blank = Question(item.example, criterion, item.system).rating(self.rater)
+        blank = blank._replace(
+            signature=self.signature, learned=is_learned or bool(learned and learned.includes(item.example))
+        )
+        total = fit.intercept
+        if fit.length_weight or fit.ngrams:
+            response = item.example.responses[item.system]
+            total += fit.length_weight * length_feature(response) + fit.ngram_score(response)
         for term in fit.terms:
             repeats = member_ratings[self._rater_for(term, item.example.language), term.criterion]
             verdict = mean(rating.value for rating in repeats)
             if verdict is None:
-                return blank._replace(failure=repeats[0].failure)
+                return blank._replace(failure=repeats[0].failure if repeats else Failure.MISSING.value)
             total += term.weight * verdict
         return blank._replace(value=float(min(max(total, criterion.low), criterion.high)))

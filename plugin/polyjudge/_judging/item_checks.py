@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from polyjudge._records.base import UNKNOWN_LANGUAGE
-from polyjudge._records.errors import PolyjudgeError
+from polyjudge._records.criterion import UNNAMED_CRITERION, Criterion
+from polyjudge._records.errors import PolyjudgeError, abbreviated
 from polyjudge._records.example import TEXT_FIELDS, Example
 from polyjudge._records.judge import AUTO
 
@@ -36,6 +37,7 @@ def check_items(judge: ResolvedJudge, items: Sequence[Item], how_to_give: Advice
     if len(items) > 1:  # A lone item's prompt is made before any call anyway.
         _check_prompts_can_be_made(judge, items)
     return [
+        *_check_examples(judge, items),
         *_warnings_of_unseen_texts(judge, items),
         *_warnings_of_unread_context(judge, items, how_to_give),
         *_warnings_of_missing_packs(judge, items),
@@ -62,6 +64,46 @@ def _check_needed_texts(judge: ResolvedJudge, item: Item, how_to_give: Advice) -
                     f"{criterion.name} is about the {name}, and the template {judge.settings.template} does not "
                     f"show it. Add {{{{ {name} }}}}."
                 )
+
+
+def _check_examples(judge: ResolvedJudge, items: Sequence[Item]) -> Iterator[str]:
+    """Raises an error if a judge's examples do not fit its criteria, and warns of those that would get none."""
+    bank = judge.examples
+    if not bank:
+        return
+    first_items: dict[str, Item] = {}
+    for item in items:
+        for criterion in item.criteria:
+            first_items.setdefault(criterion.name, item._replace(criteria=(criterion,)))
+    own_by_name = {name: bank.criterion_for(item.criteria[0]) for name, item in first_items.items()}
+    lacking = [name for name, own in own_by_name.items() if own is None]
+    if len(lacking) == len(own_by_name) or (len(own_by_name) > 1 and bank.criteria == [UNNAMED_CRITERION]):
+        raise PolyjudgeError(
+            f"examples: they are rated on {abbreviated(bank.criteria)}, and the judge is asked about "
+            f"{abbreviated(own_by_name)}. Name each example's criterion in a column `criterion`."
+        )
+    if lacking:
+        yield f"examples: none is rated on {abbreviated(lacking)}, so those prompts have no examples."
+    for name, item in first_items.items():
+        own, (criterion,) = own_by_name[name], item.criteria
+        if own is None:
+            continue
+        if own.pairwise != criterion.pairwise or not (
+            own.pairwise or own.steps == criterion.steps or judge.settings.scale
+        ):
+            raise PolyjudgeError(
+                f"examples: their ratings are {_scale_in_words(own)}, and {name} is {_scale_in_words(criterion)}. "
+                "If the first is a wrong guess, give `scale` under examples. Otherwise, give the judge a `scale`."
+            )
+        if not bank.shown_for(next(questions_for([item]))):
+            yield (
+                "examples: some items get none, since all the examples share an id, a document or an input with them. "
+                "Add examples from other documents."
+            )
+
+
+def _scale_in_words(criterion: Criterion) -> str:
+    return "for pairs" if criterion.pairwise else f"from {criterion.low} to {criterion.high}"
 
 
 def _has(example: Example, name: str) -> bool:

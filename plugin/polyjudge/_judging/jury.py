@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from statistics import fmean, median, multimode
 
 from polyjudge._records.criterion import Criterion
+from polyjudge._records.hashing import digest
 from polyjudge._records.judge import Pool
 from polyjudge._records.rating import Failure, Rating
-from polyjudge._records.signature import Signature, digest
+from polyjudge._records.signature import Signature
 
 from .pooling import pool, pool_repeats
 from .resolved_judge import ResolvedJudge
@@ -60,6 +61,7 @@ def jury_ratings(ratings: Iterable[Rating], members: Sequence[ResolvedJudge], cr
                 failure=failure_of(member_ratings) if value is None else None,
                 signature=_jury_signature(members, criterion, first.language),
                 spread=max(votes) - min(votes) if len(votes) > 1 else None,
+                learned=any(rating.learned for rating in member_ratings),
             )
         )
     return verdicts

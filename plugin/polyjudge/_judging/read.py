@@ -36,6 +36,7 @@ def read_reply(request: Request, reply: Reply, judge: ResolvedJudge) -> Rating:
         input_tokens=reply.input_tokens,
         output_tokens=reply.output_tokens,
         sent=json.dumps(reply.sent, sort_keys=True) if reply.sent else "",
+        learned=judge.has_learned_from(question.example),
     )
     return _with_reading(rating, reading, question, request.asked)
 

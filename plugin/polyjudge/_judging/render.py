@@ -1,6 +1,7 @@
 """A question as the prompt that is sent."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -14,10 +15,11 @@ from polyjudge._records.example import TEXT_FIELDS, Example, TextField
 from polyjudge._records.language_pack import Phrases
 from polyjudge._records.reply import Prompt
 
-from .fencing import escape_control_tokens
+from .fencing import escape_control_tokens, fence, no_headings
 from .plan import Question
 from .reasoning import without_opening_reasoning
 from .resolved_judge import ResolvedJudge
+from .template import EXAMPLE_TAGS, with_examples_first
 
 log = logging.getLogger("polyjudge")
 
@@ -43,8 +45,11 @@ def render(question: Question, judge: ResolvedJudge) -> Request:
     asked = question.relabel(judge.asked(question.criterion, question.example))
     choices = _choices(asked, phrases)
     prefill = phrases.score_label if asked.graded else phrases.verdict_label
+    examples = _examples_text(question, judge, asked, choices, prefill)
     if judge.mode.instruction is None:
-        return Request(question, _paper_prompt(question.example), asked, choices, prefill)
+        return Request(
+            question, with_examples_first(examples, _paper_prompt(question.example)), asked, choices, prefill
+        )
     how_to_answer = judge.phrase(judge.mode.instruction).format(
         language=language_name(judge.feedback_language, judge.settings.instructions_language),
         marker=phrases.marker,
@@ -54,6 +59,7 @@ def render(question: Question, judge: ResolvedJudge) -> Request:
         **_text_values(question.shown, judge),
         **_response_values(question, judge),
         **_rubric_values(question, asked),
+        "examples": examples,
         "language": language_name(question.example.language, judge.settings.instructions_language),
         "say": {name: text for name, text in phrases if text is not None},
         "ask": f"{_scale_sentence(asked, choices, phrases)} {how_to_answer}",
@@ -82,6 +88,45 @@ def _paper_prompt(example: Example) -> str:
             "Use it with the RECON and FLASK tasks only."
         )
     return example.paper_prompt
+
+
+def _examples_text(
+    question: Question, judge: ResolvedJudge, asked: Criterion, choices: dict[str, float], prefill: str
+) -> str:
+    """Returns the judge's labelled examples for a question, each with the choice that is closest to its label."""
+    if not judge.settings.examples:
+        return ""
+    assert judge.examples, "a judge with examples comes from load_judge"
+    scale = judge.examples.criterion_for(question.criterion)
+    blocks = []
+    for entry in judge.examples.shown_for(question):
+        assert scale
+        label = asked.from_scale(entry.label, scale)
+        if asked.pairwise and label not in choices.values():
+            continue  # a tie, which this judge may not give
+        # Of two choices that are equally close, the higher one is taken, as in rounding.
+        verdict = min(choices, key=lambda choice: (abs(choices[choice] - label), -choices[choice]))
+        blocks.append(f"{fenced_item(entry.example, entry.systems, judge)}\n{prefill} {verdict}")
+    if not blocks:
+        return ""
+    text = "\n\n".join([judge.phrase("examples"), *blocks, judge.phrase("after_examples")])
+    return no_headings(text) if "no_headings" in judge.template.text else text
+
+
+def fenced_item(example: Example, systems: Sequence[str], judge: ResolvedJudge, limit: int | None = None) -> str:
+    """Returns what a judge sees of an item, each text between tags such as <example_input>, and cut at `limit`."""
+    shown = example.shown_with(*systems)
+    texts = {"conversation": "\n".join(f"{turn.role}: {turn.content}" for turn in shown.conversation)}
+    texts |= {field.name: shown_text(shown, field, judge) for field in TEXT_FIELDS}
+    texts["rubric"] = shown.rubric.description if shown.rubric else ""
+    names = ("response_a", "response_b") if len(systems) > 1 else ("response",)
+    texts |= {name: _visible_response(example, system, judge) for name, system in zip(names, systems, strict=True)}
+    blocks = []
+    for name, text in texts.items():
+        if text:
+            cut = f"{text[:limit]} […]" if limit and len(text) > limit else text
+            blocks.append(fence(escape_control_tokens(cut), f"example_{name}", EXAMPLE_TAGS))
+    return "\n".join(blocks)
 
 
 def _text_values(example: Example, judge: ResolvedJudge) -> dict[str, Any]:

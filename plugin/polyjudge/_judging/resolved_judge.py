@@ -11,13 +11,16 @@ from polyjudge._records.calibration import Calibration
 from polyjudge._records.criterion import BuiltInCriterion, Criterion
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.example import Example, TextField
+from polyjudge._records.hashing import digest
 from polyjudge._records.judge import AUTO, Generation, Judge
 from polyjudge._records.language_pack import LanguagePack, Phrases
 from polyjudge._records.languages import standard_code
+from polyjudge._records.learned import Learned
 from polyjudge._records.reply import ModelIdentity
-from polyjudge._records.signature import FROZEN_FIELDS, Signature, digest, signed_fields
+from polyjudge._records.signature import FROZEN_FIELDS, Signature, signed_fields
 from polyjudge._records.validation import validate
 
+from .example_bank import ExampleBank
 from .modes import MODES, Mode
 from .parse import Parser
 from .rubrics import DEFAULT_RUBRIC_LANGUAGE, CriterionChoice, Rubrics
@@ -50,6 +53,11 @@ class ResolvedJudge:
     """Whether a short continuous scale, such as 0 to 1, is asked as 0 to 100."""
     model_objects: tuple[Any, ...] = ()
     """For each of the settings' models, the Inspect model that the user gave, or None if they gave its name."""
+    examples: ExampleBank | None = None
+    aligned_on: Learned | None = None
+    """The items that shaped its prompts."""
+    trained_on: Learned | None = None
+    """The items that its model was tuned on."""
 
     def __post_init__(self) -> None:
         settings = self.settings
@@ -183,6 +191,10 @@ class ResolvedJudge:
         built_in = self.built_in_of(criterion)
         return built_in is not None and not (built_in.needs or built_in.uses)
 
+    def has_learned_from(self, example: Example) -> bool:
+        """Returns whether its prompts or its model were shaped by an example, its document or a translation."""
+        return any(record and record.includes(example) for record in (self.aligned_on, self.trained_on))
+
     def sees(self, field: TextField) -> bool:
         """Returns whether its settings and its template let it see one of an example's texts."""
         is_withheld = field.reveals_answer and not self.settings.reference
@@ -211,6 +223,8 @@ class ResolvedJudge:
     def _phrases_in_use(self) -> set[str]:
         """Returns the names of the phrases that the template or the mode uses."""
         named = {*self.template.phrases, self.mode.instruction}
+        if self.settings.examples:
+            named |= {"examples", "after_examples"}
         return {name for name in Phrases.model_fields if name in named}
 
     @property
@@ -241,6 +255,9 @@ class ResolvedJudge:
         for name in _SETTINGS_IN_NAME:
             if getattr(settings, name) != Judge.model_fields[name].default:
                 changed.append(f"{name}={getattr(settings, name)}")
+        if settings.examples:
+            count = [str(settings.examples.count)] if settings.examples.count else []
+            changed.append(f"examples={' '.join([*count, settings.examples.choose])}")
         return f"{self.model} ({', '.join(changed)})" if changed else self.model
 
     @cached_property
@@ -261,9 +278,10 @@ class ResolvedJudge:
             self.wrapping,
             1,  # a constant: the parser's version is not signed, because saved replies can be read again
         ]
-        newer_settings = {
-            name: value for name, value in signed_fields(settings).items() if name not in FROZEN_FIELDS[Judge]
-        }
+        left_out = FROZEN_FIELDS[Judge] | {"examples", "learned_from"}  # A file's place changes no reply.
+        newer_settings = {name: value for name, value in signed_fields(settings).items() if name not in left_out}
+        if self.examples:
+            newer_settings["examples"] = self.examples.fingerprint
         if newer_settings:
             values.append(newer_settings)
         if settings.instructions_language == AUTO:

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 from polyjudge._records.criterion import UNNAMED_CRITERION, BuiltInCriterion, Criterion, Rubric, Scale
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.example import Example
+from polyjudge._records.hashing import digest
 from polyjudge._records.judge import Judge
 from polyjudge._records.language_pack import LanguagePack
-from polyjudge._records.signature import digest, signed_fields
+from polyjudge._records.signature import signed_fields
 from polyjudge._records.validation import validate
 
 from .sentence_criteria import is_list_of_names, is_sentence, name_of_sentence

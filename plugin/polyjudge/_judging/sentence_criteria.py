@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection
 
-from polyjudge._records.signature import digest
+from polyjudge._records.hashing import digest
 
 _SENTENCE_ENDS = tuple(".?!。？！؟۔।።։")
 _FEWEST_WORDS = 3

@@ -15,6 +15,7 @@ from .fencing import fence, no_headings
 VARIABLES = (
     *(field.name for field in TEXT_FIELDS),
     "other_texts",
+    "examples",
     "conversation",
     "metadata",
     "response",
@@ -31,12 +32,22 @@ VARIABLES = (
     "ask",
 )
 
+_EXAMPLE_PARTS = (
+    *(field.name for field in TEXT_FIELDS),
+    "conversation",
+    "rubric",
+    "response",
+    "response_a",
+    "response_b",
+)
+EXAMPLE_TAGS = tuple(f"example_{name}" for name in _EXAMPLE_PARTS)
+"""The tags around the texts of a judge's examples."""
+
 
 @jinja2.pass_context
 def _fence_in_prompt(variables: Any, text: object, tag: str) -> str:
-    return fence(
-        str(text), tag, [field.name for field in TEXT_FIELDS if field.name == tag or variables.get(field.name)]
-    )
+    tags = [field.name for field in TEXT_FIELDS if field.name == tag or variables.get(field.name)]
+    return fence(str(text), tag, [*tags, *EXAMPLE_TAGS] if variables.get("examples") else tags)
 
 
 JINJA = ImmutableSandboxedEnvironment(undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
@@ -85,13 +96,19 @@ class Template:
             if values[name] and name not in self.variables:
                 raise PolyjudgeError(f"{self._origin}: these items have a {name}, but the template shows none.")
         try:
-            return self._compiled.render(values)
+            prompt = self._compiled.render(values)
         except (jinja2.TemplateError, TypeError) as error:
             if isinstance(error, jinja2.UndefinedError) and "metadata" in self.variables:
                 known = ", ".join(values["metadata"]) or "nothing"
                 fix = "Add the field to every item, or give a default, as in metadata.get('topic', '')."
                 raise PolyjudgeError(f"{self._origin}: {error}. An item's metadata has {known}. {fix}") from None
             raise PolyjudgeError(f"{self._origin}: {error}. Correct the template.") from None
+        return prompt if "examples" in self.variables else with_examples_first(values["examples"], prompt)
+
+
+def with_examples_first(examples: str, prompt: str) -> str:
+    """Returns a prompt after a judge's examples, if it has any. There, all prompts share a fixed set as their start."""
+    return f"{examples}\n\n{prompt}" if examples else prompt
 
 
 def _keys_named_in(tree: nodes.Template, variable: str) -> frozenset[str]:

@@ -4,7 +4,7 @@ import logging
 import re
 from dataclasses import replace
 
-from polyjudge._records.errors import PolyjudgeError
+from polyjudge._records.errors import NoProbabilitiesError, PolyjudgeError
 from polyjudge._records.rating import Failure
 from polyjudge._records.reply import TOP_LOGPROBS, Prompt, Reply
 
@@ -84,7 +84,7 @@ class RefusedSettings:
             self._has_sent_probabilities = True
         has_answer = reply.failure in (None, Failure.CUT_OFF) and reply.text.strip()
         if sent.choices and has_answer and not self._has_sent_probabilities:
-            raise PolyjudgeError(
+            raise NoProbabilitiesError(
                 f"{self._model} sent no log-probabilities, which mode=probability needs. Use a server that sends "
                 "them, or the default mode with repeats and a temperature to average samples."
             )
@@ -97,7 +97,7 @@ class RefusedSettings:
         named = [int(number) for number in _NUMBER.findall(reply.text)]
         lower = [number for number in named if 1 < number < self._top_logprobs]
         if not lower and self._top_logprobs <= _COMMON_TOP_LOGPROBS:
-            raise PolyjudgeError(
+            raise NoProbabilitiesError(
                 f"{self._model} gives no probabilities, which the probability mode needs: {reply.text}\n"
                 "Use the default mode, or another server."
             )

@@ -9,10 +9,11 @@ from polyjudge._data.journal import Journal, open_journal, read_lines
 from polyjudge._judging.reasoning import without_opening_reasoning
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import PolyjudgeError
+from polyjudge._records.hashing import digest
 from polyjudge._records.judge import Generation
 from polyjudge._records.rating import CALL_FAILURES, FINAL_FAILURES, Failure
 from polyjudge._records.reply import Prompt, Reply
-from polyjudge._records.signature import digest, signed_fields
+from polyjudge._records.signature import signed_fields
 from polyjudge._records.validation import validate
 
 from .backend import Backend
@@ -58,7 +59,7 @@ class Writer:
 
         Args:
             prompts: The prompts. One that has a saved reply is not sent.
-            label: The title of the progress bar.
+            label: The title of the progress bar. With the empty text there is none.
         """
         keys = {text: self._key(text) for text in prompts}
         pending = [
@@ -66,7 +67,7 @@ class Writer:
             for text, key in keys.items()
             if key not in self._replies
         ]
-        with progress_bar(len(pending), label) as bar:
+        with progress_bar(len(pending), label, shown=bool(label)) as bar:
 
             async def receive(key: str, reply: Reply) -> None:
                 self._keep(key, _cleaned(reply))

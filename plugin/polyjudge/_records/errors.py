@@ -16,6 +16,10 @@ class PolyjudgeError(ValueError):
         return plain(super().__str__())
 
 
+class NoProbabilitiesError(PolyjudgeError):
+    """A server cannot serve the probability mode."""
+
+
 class RunIncompleteError(PolyjudgeError):
     """A run stopped, or ended with calls still failing. The same command resumes it."""
 

@@ -1,6 +1,7 @@
 """A judge's settings."""
 
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any, Literal, Self
 
 from pydantic import (
@@ -22,6 +23,8 @@ from .verdict import Verdict
 AUTO = "auto"
 """As `instructions_language`: the language of each item."""
 
+MOST_EXAMPLES = 100
+
 ModeName = Literal["feedback", "probability", "json", "paper"]
 Pool = Literal["mean", "median", "majority"]
 
@@ -39,6 +42,23 @@ class Generation(Record):
     """Repeat n is sent this seed plus n."""
     reasoning_effort: str | None = None
     """For reasoning models: a level that the provider knows, such as `low`."""
+
+
+class Examples(Record):
+    """Labelled items that a judge is shown before each item. An item never sees its own document or a translation."""
+
+    source: str | None = None
+    """A ratings file, a saved study or a task. Default: the labels of the items that are being judged."""
+    count: int | None = Field(default=None, ge=1, le=MOST_EXAMPLES)
+    """How many a prompt shows. Default: all of a fixed set of up to 20, and otherwise 4."""
+    choose: Literal["fixed", "nearest"] = "fixed"
+    """`fixed` shows every item the same ones, and `nearest` those whose texts are most like the item's."""
+    max_characters: int | None = Field(default=None, ge=1)
+    """An item whose texts together are longer is never an example."""
+    human: str | tuple[str, ...] = ()
+    """For a ratings file with a column for each rater, the people's columns."""
+    scale: str | None = None
+    """The scale of a ratings file, such as `1-10`. Default: it is inferred from the ratings."""
 
 
 class Judge(Record):
@@ -77,6 +97,10 @@ class Judge(Record):
     """A file from `polyjudge calibrate`, which maps this judge's verdicts to the human scale."""
     generation: Generation = Generation()
     """How the judge writes. In Python its settings may also stand alone, as in `Judge(temperature=0.5)`."""
+    examples: Examples | None = None
+    """Labelled examples for the prompt: a source, a number, or keys such as `{source: a.csv, count: 4}`."""
+    learned_from: str | None = None
+    """A file from `polyjudge align`, which lists the items that shaped these settings."""
 
     _model_objects: tuple[Any, ...] = PrivateAttr(default=())
 
@@ -114,6 +138,19 @@ class Judge(Record):
         if isinstance(scale, list):  # Inspect's command line splits a value at its commas.
             return {"labels": scale}
         return parse_scale(scale) if isinstance(scale, str) else scale
+
+    @field_validator("examples", mode="before", json_schema_input_type=Examples | str | int | None)
+    @classmethod
+    def _expand_short_examples(cls, examples: Any) -> Any:
+        if isinstance(examples, str | PathLike):
+            return {"source": str(examples)}
+        if isinstance(examples, int) and not isinstance(examples, bool):
+            return {"count": examples} if examples else None
+        if isinstance(examples, dict) and isinstance(examples.get("source"), PathLike):
+            return examples | {"source": str(examples["source"])}
+        if isinstance(examples, list):  # Inspect's command line splits a value at its commas.
+            raise ValueError("give a file with the examples, a number, or keys. With several keys, use a preset file")
+        return examples
 
     @field_validator("criteria", mode="before")
     @classmethod

@@ -81,6 +81,10 @@ class Phrases(Record):
     """The heading of an agent's tool calls."""
     alternatives: str | None = None
     """Stands before several reference answers."""
+    examples: str | None = None
+    """Stands before a judge's labelled examples."""
+    after_examples: str | None = None
+    """Stands after them."""
 
     @model_validator(mode="after")
     def _keep_their_placeholders(self) -> Self:

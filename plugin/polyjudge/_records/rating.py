@@ -102,6 +102,8 @@ class Rating(NamedTuple):
     """The version of the parser that read the reply. A later version reads it again."""
     sent: str = ""
     """Where the request differed from the judge's settings, a JSON object with what was sent. `null` is nothing."""
+    learned: bool = False
+    """Whether the judge was aligned or trained on this item, its document or a translation of it."""
 
     @property
     def key(self) -> tuple[object, ...]:

@@ -1,7 +1,5 @@
 """A judge's signature, and the hashing that keeps it the same from release to release."""
 
-import hashlib
-import json
 from typing import Any, NamedTuple
 
 from pydantic import BaseModel
@@ -81,11 +79,6 @@ class Signature(NamedTuple):
 def same_model(first: str, second: str) -> bool:
     """Returns whether two names mean one model. Harnesses add prefixes: `openai/gpt-4o` is `gpt-4o`."""
     return f"/{first}".endswith(f"/{second}") or f"/{second}".endswith(f"/{first}")
-
-
-def digest(*values: object, size: int = 8) -> str:
-    """Returns the first `size` hexadecimal digits of the SHA-256 of some JSON values."""
-    return hashlib.sha256(json.dumps(values, sort_keys=True).encode()).hexdigest()[:size]
 
 
 def signed_fields(record: BaseModel) -> dict[str, Any]:

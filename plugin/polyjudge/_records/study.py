@@ -24,6 +24,7 @@ _COLUMN_TYPES = {
     "input_tokens": int,
     "output_tokens": int,
     "parser_version": int,
+    "learned": bool,
 }
 
 

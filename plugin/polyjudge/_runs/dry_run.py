@@ -99,7 +99,7 @@ def _estimate(
     model: str, judge: ResolvedJudge, calls_by_size: Counter[int], study: Study, model_args: Mapping[str, Any]
 ) -> ModelEstimate:
     input_tokens = sum(size * calls for size, calls in calls_by_size.items())
-    reply = _saved_reply_size(judge, study) or _assumed_reply_size(model, judge)
+    reply = _saved_reply_size(judge, study) or assumed_reply_size(model, judge)
     if model:
         price = price_of(model, model_args, calls_by_size, reply.tokens)
     else:
@@ -116,7 +116,8 @@ def _saved_reply_size(judge: ResolvedJudge, study: Study) -> ReplySize | None:
     return ReplySize(round(sizes.mean()), f"the mean of {len(sizes):,} saved replies")
 
 
-def _assumed_reply_size(model: str, judge: ResolvedJudge) -> ReplySize:
+def assumed_reply_size(model: str, judge: ResolvedJudge) -> ReplySize:
+    """Returns how long a judge's replies are taken to be, where none has been seen."""
     generation = judge.generation
     if judge.mode.needs_probabilities:
         size = ReplySize(_VERDICT_TOKENS, "assumed for a verdict alone, with no reasoning")

@@ -17,6 +17,8 @@ from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.rating import Rating
 from polyjudge._records.reply import Reply
 
+from .leakage import with_training_record
+
 
 class Grader:
     """Puts questions to one judge, or to each member of a jury, and combines their verdicts.
@@ -37,7 +39,7 @@ class Grader:
     @classmethod
     def of(cls, judge: ResolvedJudge, backends: Sequence[Backend]) -> "Grader":
         """Returns a grader in which each backend serves as this judge."""
-        return cls([judge.for_model(backend.identity) for backend in backends], backends)
+        return cls([with_training_record(judge.for_model(backend.identity)) for backend in backends], backends)
 
     @property
     def rater(self) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from polyjudge._analysis.scorecard.headline import agreement
 from polyjudge._analysis.slices import rating_slices
 from polyjudge._analysis.statistics import HEADLINE
-from polyjudge._records.signature import digest
+from polyjudge._records.hashing import digest
 from polyjudge._records.study import Study
 from polyjudge._records.task_spec import TaskSpec
 

@@ -18,9 +18,10 @@ from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._judging.rubrics import CriterionChoice
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError, RunIncompleteError, abbreviated, suggest
+from polyjudge._records.hashing import digest
 from polyjudge._records.judge import Judge
-from polyjudge._records.signature import digest
 from polyjudge._records.study import Study, ratings_table
+from polyjudge._sources.load_judge import with_examples
 
 from .criteria import choose_criteria, on_scales_of_ratings
 
@@ -65,6 +66,8 @@ def plan_job(
     saved = read_study(Path(output), study) if output and is_study(Path(output)) else Study((), {}, ratings_table(()))
     study, chosen = choose_criteria(aligned_with_saved(study, saved), choices, resolved, saved.criteria)
     signatures = {*study.ratings["signature"].unique(), *saved.ratings["signature"].unique()}
+    if resolved.settings.examples:
+        resolved = with_examples(resolved, resolved.settings.examples, study)
     resolved = on_scales_of_ratings(resolved, study).as_saved(chosen, signatures)
     items = by_shared_text(all_items(study, chosen)[:limit])
     if len(items) == limit and len(study.provenance) > 1:

@@ -2,12 +2,13 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any
 
 from polyjudge._catalog.judges import judge_from_settings, resolve_judge
 from polyjudge._data.studies.log_record import LogRecord, log_record
+from polyjudge._judging.calibrated import ALIGNED, CalibratedJudge, with_calibration_criteria
 from polyjudge._judging.item_checks import check_items
 from polyjudge._judging.plan import Item, ItemKey, Question, labelled_items, questions_for
 from polyjudge._judging.probes import PROBES, check_probes, probe_questions
@@ -17,14 +18,17 @@ from polyjudge._models.model_name import without_arguments
 from polyjudge._records.connection import Connection
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
+from polyjudge._records.judge import Examples
 from polyjudge._records.rating import Rating
 from polyjudge._records.signature import same_model
 from polyjudge._records.study import iter_ratings
 from polyjudge._records.task_spec import TaskSpec
+from polyjudge._records.validation import validate
 from polyjudge._records.variant import Variant
+from polyjudge._sources.load_judge import with_examples
 from polyjudge._sources.load_task import load_task
 
-from .leakage import leakage_warning
+from .leakage import leakage_warnings
 from .probe_material import collect_material
 from .task_metrics import TaskShape
 
@@ -52,8 +56,9 @@ class MetaTask:
         self._check_is_one_plain_judge()
         self.study = load_task(spec, recorded=False)
         self.items = labelled_items(self.study)
-        for warning in check_items(self.judge, self.items, _how_to_give):
-            log.warning("%s: %s", spec.task, warning)
+        if self.judge.settings.examples:
+            self.judge = with_examples(self.judge, self.judge.settings.examples, self.study)
+        self._check_items()
         if spec.probes:
             check_probes(spec.probes, self.judge)
         self._probe_material = collect_material(self.study, self.judge, spec.probes)
@@ -61,8 +66,21 @@ class MetaTask:
             render(question, self.judge)  # a setting that cannot apply fails here, and not in the middle of the run
         self._criterion_by_variant = self._probe_variants() if spec.probes else {}
 
+    def _check_items(self) -> None:
+        for warning in check_items(self.judge, self.items, _how_to_give):
+            log.warning("%s: %s", self.spec.task, warning)
+
+    def show_examples(self, count: int) -> None:
+        """Gives the judge so many examples, as lm-eval's --num_fewshot asks: its own, or else the task's items."""
+        stated = self.judge.settings.examples or Examples()
+        if stated.count not in (None, count) or (self.judge.calibration and stated.count != count):
+            raise PolyjudgeError("The judge's settings decide how many examples it sees. Remove --num_fewshot.")
+        settings = validate(Examples, stated.model_dump(exclude_unset=True) | {"count": count}, "--num_fewshot")
+        self.judge = with_examples(self.judge, settings, self.study)
+        self._check_items()
+
     def _check_is_one_plain_judge(self) -> None:
-        if self.judge.calibration:
+        if self.judge.calibration and not self.judge.calibration.learned_from:
             raise PolyjudgeError("A calibration is measured by `polyjudge calibrate`, on held-out items. Remove it.")
         if len(self.judge.settings.models) > 1 or self.judge.settings.pool:
             raise PolyjudgeError(
@@ -88,7 +106,9 @@ class MetaTask:
         """Returns all that the judge is asked about one item."""
         if self.spec.probes:
             return probe_questions(item, self.spec.probes, self._probe_material)
-        return list(questions_for([item], self.judge.settings.repeats))
+        return list(
+            questions_for([with_calibration_criteria(item, self.judge.calibration)], self.judge.settings.repeats)
+        )
 
     def announce(self, judge: ResolvedJudge) -> dict[str, str]:
         """Checks the model that the harness runs, and prints and returns the signature for each criterion.
@@ -103,8 +123,10 @@ class MetaTask:
                     f"The judge's settings name the model {named}, but the harness runs {running}. "
                     "Run that model, or remove `model` from the settings."
                 )
-        if warning := leakage_warning(running, self.study.examples):
+        for warning in leakage_warnings(judge, self.study.examples):
             log.warning("WARNING: %s", warning)
+        if judge.calibration:
+            CalibratedJudge(judge.calibration, [judge]).check(self.items[0])
         judge = judge.for_language(self.spec.language)
         signatures = {name: judge.signature(criterion) for name, criterion in self.study.criteria.items()}
         lines = "".join(f"\n  {name}: {signature}" for name, signature in signatures.items())
@@ -134,14 +156,28 @@ class MetaTask:
         """Returns what decides the task's metrics, given the causes of failure that occurred."""
         return TaskShape(
             criteria=self.study.criteria,
-            mode=self.judge.settings.mode,
-            repeats=self.judge.settings.repeats,
+            mode=ALIGNED if self.judge.calibration else self.judge.settings.mode,
+            repeats=1 if self.judge.calibration else self.judge.settings.repeats,
             systems=len({item.system for item in self.items}),
             variants=tuple(self._criterion_by_variant),
             failures=tuple(failures),
             has_human_labels=self.spec.about.labels == "human",
             full=self.full_table,
         )
+
+
+def verdicts_to_measure(item: Item, ratings: Sequence[Rating], mapped: CalibratedJudge | None) -> list[Rating]:
+    """Returns an item's ratings as they are or, for a judge with a map, the mapped ones.
+
+    A harness measures one rater. So the model's own verdicts and replies are kept as the reply of a mapped rating.
+    """
+    if not mapped:
+        return list(ratings)
+    reply = "\n\n".join(
+        f"{rating.criterion}: {rating.failure or rating.value}\n{rating.reply or ''}".strip() for rating in ratings
+    )
+    repeat = min(rating.repeat for rating in ratings)  # Inspect's later epochs count as repeats.
+    return [rating._replace(reply=reply, repeat=repeat) for rating in mapped.ratings(item, ratings)]
 
 
 def _how_to_give(field: str, column: str) -> str:

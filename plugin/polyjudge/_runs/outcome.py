@@ -12,7 +12,8 @@ log = logging.getLogger("polyjudge")
 _LONGEST_QUOTE = 300
 _FIXES: dict[str | None, str] = {
     Failure.CUT_OFF: "Raise or remove max_tokens, if you set it. Otherwise the model does not stop writing.",
-    Failure.TOO_LONG: "Raise the model's window on its server, or use a model with a longer one.",
+    Failure.TOO_LONG: "Raise the model's window on its server, or use a model with a longer one. If the judge has "
+    "examples, lower their count or set their max_characters.",
     Failure.LOW_MASS: "The model does not answer with a verdict. Check its chat template, or use the default mode.",
     Failure.NO_VERDICT: "Try mode=json or mode=probability.",
 }

@@ -12,6 +12,7 @@ from polyjudge._data.studies.folder import StudyWriter, open_study
 from polyjudge._judging.plan import Item
 from polyjudge._judging.rubrics import CriterionChoice
 from polyjudge._models.concurrency import progress_bar, run_sync
+from polyjudge._records.calibration import Calibration
 from polyjudge._records.connection import DEFAULT_CONCURRENCY, Connection
 from polyjudge._records.errors import PolyjudgeError, RunIncompleteError
 from polyjudge._records.judge import Judge
@@ -20,7 +21,7 @@ from polyjudge._records.study import Study, iter_ratings
 
 from .grader import Grader, open_grader
 from .job import Job, plan_job
-from .leakage import leakage_warning
+from .leakage import leakage_warnings
 from .outcome import incomplete_run, warn_of_unread
 from .resume import RemainingWork, remaining_work, with_saved_verdicts, with_unique_rater
 
@@ -96,6 +97,9 @@ def run_job(job: Job, output: str | PathLike[str] | None, connection: Connection
     """Makes the calls that the job still needs. The arguments are those of `rate`."""
     folder = Path(output) if output else None
 
+    if not job.judge.settings.models and job.judge.calibration and job.judge.calibration.learned_from:
+        return _map_saved_verdicts(job, job.judge.calibration, folder)
+
     async def open_and_run() -> RunResult:
         async with open_grader(job.judge, connection) as grader:
             with open_study(folder) if folder else nullcontext() as writer:
@@ -104,6 +108,27 @@ def run_job(job: Job, output: str | PathLike[str] | None, connection: Connection
                 return await _run(job, study, grader, writer, progress)
 
     return run_sync(open_and_run())
+
+
+def _map_saved_verdicts(job: Job, calibration: Calibration, folder: Path | None) -> RunResult:
+    """Applies an aligned judge's map to the verdicts that the source has. No model is opened."""
+    with open_study(folder) if folder else nullcontext() as writer:
+        study, saved = with_saved_verdicts(job.study, folder)
+        present = set(study.verdicts[["rater", "criterion", "signature"]].itertuples(index=False, name=None))
+        asked = {question.criterion.name for question in job.questions}
+        for term in (term for fit in calibration.fits for term in fit.terms if term.criterion in asked):
+            if (term.rater, term.criterion, term.signature) not in present:
+                raise PolyjudgeError(
+                    f"The judge has no model, and the source has no verdicts of '{term.rater}' on {term.criterion} "
+                    "for its map. Name a model, or in a ratings file name that column with --judge."
+                )
+        grader = Grader([job.judge], [])
+        _warn_of_leakage(job, grader)
+        _check_calibration(job, study, grader)
+        study = study.with_ratings(_changed_combined_ratings(job, study, grader))
+        if writer:
+            writer.add(study, {}, saved)
+    return RunResult(study, [grader.rater], [], None)
 
 
 def _begin(job: Job, folder: Path | None, grader: Grader, writer: StudyWriter | None) -> tuple[Study, Grader]:
@@ -174,7 +199,7 @@ def _warn_of_leakage(job: Job, grader: Grader) -> None:
     if job.study.labels.empty:
         return
     for member in grader.members:
-        if warning := leakage_warning(member.model, job.study.examples):
+        for warning in leakage_warnings(member, job.study.examples):
             log.warning("Warning: %s", warning)
 
 

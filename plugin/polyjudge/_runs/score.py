@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from polyjudge._catalog.judges import resolve_judge
 from polyjudge._data.images import images_in_cell
 from polyjudge._data.sheets import cells
 from polyjudge._data.studies.text_cells import text_fields
@@ -21,6 +20,7 @@ from polyjudge._records.judge import Judge
 from polyjudge._records.rating import Failure
 from polyjudge._records.validation import validate
 from polyjudge._records.verdict import Verdict
+from polyjudge._sources.load_judge import load_judge
 
 from .grader import open_grader
 from .grades import explanation, grade_item
@@ -44,7 +44,7 @@ def score_one(
         raise PolyjudgeError("score takes one criterion. Call it once for each, or use polyjudge.rate.")
     if not isinstance(response, str):
         raise PolyjudgeError(f"The response must be one text, and not {response!r:.60}. For many, use polyjudge.rate.")
-    judge = resolve_judge(settings)
+    judge = load_judge(settings)
     chosen = judge.criterion(criterion)
     if chosen.pairwise != (opponent is not None):
         raise PolyjudgeError("A pairwise criterion, such as preference, takes an `opponent`, and no other does.")

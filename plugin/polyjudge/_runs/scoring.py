@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from numbers import Real
 from typing import Any, NamedTuple
 
-from polyjudge._catalog.judges import judge_from_settings, resolve_judge
+from polyjudge._catalog.judges import judge_from_settings
 from polyjudge._judging.item_checks import check_items
 from polyjudge._judging.plan import Item
 from polyjudge._judging.resolved_judge import ResolvedJudge
@@ -14,6 +14,7 @@ from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.judge import Generation, Judge
 from polyjudge._records.rating import Rating
 from polyjudge._records.validation import validate
+from polyjudge._sources.load_judge import load_judge
 from polyjudge._sources.samples import TEXT_KEYS, SampleFields
 
 from .grader import Grader
@@ -60,7 +61,7 @@ class Scoring:
         choice, threshold = judge_settings.pop("criterion", None), judge_settings.pop("threshold", None)
         keys = {key: judge_settings.pop(key) for key in SampleFields.model_fields if key in judge_settings}
         fields = validate(SampleFields, keys, place)
-        judge = resolve_judge(judge_from_settings(judge_settings, place))
+        judge = load_judge(judge_from_settings(judge_settings, place))
         criteria = tuple(judge.criteria(choice))
         if len({criterion.pairwise for criterion in criteria}) > 1:
             raise PolyjudgeError(

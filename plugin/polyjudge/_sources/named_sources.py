@@ -22,6 +22,7 @@ from .load_task import load_task
 from .log_folders import read_log_folder
 from .samples import TEXT_KEYS
 from .saved_replies import with_replies_read_again
+from .tuned_verdicts import with_training_items_marked
 
 
 class SourceContent(NamedTuple):
@@ -109,7 +110,7 @@ def _texts_supplied(studies: list[Study], options: SheetOptions) -> frozenset[st
 
 def _up_to_date(study: Study, source: str, judges: Mapping[str, Mapping[str, Any]]) -> Study:
     """Returns a stored study with today's reading of its replies, and today's warnings about its judges."""
-    return with_current_judge_warnings(with_replies_read_again(study, source, judges))
+    return with_training_items_marked(with_current_judge_warnings(with_replies_read_again(study, source, judges)))
 
 
 def _is_task(source: str, path: Path) -> bool:

@@ -17,8 +17,8 @@ from polyjudge._data.studies.text_cells import rubric_field, text_fields
 from polyjudge._records.base import UNKNOWN_LANGUAGE, Language, Record
 from polyjudge._records.errors import PolyjudgeError, suggest
 from polyjudge._records.example import TEXT_FIELDS, Example
+from polyjudge._records.hashing import digest
 from polyjudge._records.languages import one_code_for_each_language
-from polyjudge._records.signature import digest
 from polyjudge._records.validation import validate
 
 # Every sample has these two texts: its messages hold the input, and its target is the reference.

@@ -131,6 +131,8 @@ def annotate(
 
 
 def _check_settings(settings: Judge) -> None:
+    if settings.examples:
+        raise PolyjudgeError("The rating page shows no examples. Remove that setting, and put them in the rubric.")
     if settings.scale or settings.models or settings.calibration:
         raise PolyjudgeError(
             "People rate on the criterion's own scale. Remove the settings scale, model and calibration. "

@@ -13,7 +13,7 @@ from polyjudge._data.tasks.writer import task_file
 from polyjudge._judging.plan import Question
 from polyjudge._records.base import UNKNOWN_LANGUAGE
 from polyjudge._records.errors import abbreviated
-from polyjudge._records.signature import digest
+from polyjudge._records.hashing import digest
 from polyjudge._records.study import Study
 from polyjudge._records.task_spec import About
 

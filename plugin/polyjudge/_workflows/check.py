@@ -9,6 +9,7 @@ from pathlib import Path
 from polyjudge._catalog.judges import resolve_judge, with_paths_from
 from polyjudge._catalog.tasks import check_suffix, is_yaml, read_task
 from polyjudge._data.yaml_file import YamlFile, read_yaml
+from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Judge
@@ -16,6 +17,7 @@ from polyjudge._records.study import Study
 from polyjudge._records.training import Training
 from polyjudge._runs.scoring import Scoring
 from polyjudge._sources.load import load
+from polyjudge._sources.load_judge import load_judge
 
 from .check_data import check_ratings
 from .check_pack import check_pack
@@ -78,7 +80,7 @@ def _check_training_config(file: YamlFile) -> CheckResult:
 
 def _check_judge(file: YamlFile, path: Path) -> CheckResult:
     file.to(Judge)  # Raises an error with the line number if a setting is wrong.
-    resolved_judge = resolve_judge(Judge(preset=str(path)))
+    resolved_judge = _judge_of_file(path)
     settings = resolved_judge.settings
     if resolved_judge.mode.instruction is None:
         prompt = ""  # This mode sends the data set's own prompts, so it has none to show.
@@ -87,3 +89,9 @@ def _check_judge(file: YamlFile, path: Path) -> CheckResult:
         prompt = sample_prompt(resolved_judge, first_criterion)
     summary = f"a judge's settings, #{resolved_judge.fingerprint}"
     return CheckResult(summary=[summary], prompt=prompt, warnings=[])
+
+
+def _judge_of_file(path: Path) -> ResolvedJudge:
+    """Returns a file's judge. If its examples come from the items that it will judge, it is returned without them."""
+    examples = resolve_judge(Judge(preset=str(path))).settings.examples
+    return load_judge(Judge(preset=str(path), examples=examples if examples and examples.source else None))

@@ -18,8 +18,8 @@ from polyjudge._models.writer import open_writer
 from polyjudge._records.base import checked_language
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import PolyjudgeError, RunIncompleteError, abbreviated
+from polyjudge._records.hashing import digest
 from polyjudge._records.issues import Analysis, ItemIssues
-from polyjudge._records.signature import digest
 from polyjudge._records.study import Study
 from polyjudge._runs.writing import incomplete_writing
 

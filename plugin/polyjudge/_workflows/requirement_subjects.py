@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 
+from polyjudge._analysis.learned import has_learned_much
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.scorecard.cards import headline
 from polyjudge._analysis.scorecard.reading import items_read
@@ -46,12 +47,13 @@ def subjects_of(study: Study, part: str, judges: Sequence[str], rows: Sequence[R
                 row for row in rows if (row.rater, row.criterion, row.language) == key and row.labels in (origin, "")
             ]
             name = _name(*key, "" if origin == "human" else f"{origin} labels", part)
-            yield Subject(name, criterion, own, *items_read(rating_slice, judge))
+            yield Subject(name, criterion, own, *items_read(rating_slice, judge), has_learned_much(rating_slice, judge))
         for language in dict.fromkeys(rating_slice.language for rating_slice in asked):
             estimate = headline([member for member in members if member.language == language], judge)
             row = Result(judge, "", language).of(HEADLINE, estimate)
             row = row.if_undefined("too few verdicts were read, or all labels are the same")
-            yield Subject(_name(judge, language, part), "", [row])
+            has_learned = any(has_learned_much(each, judge) for each in asked if each.language == language)
+            yield Subject(_name(judge, language, part), "", [row], has_learned=has_learned)
 
 
 def _name(*parts: str) -> str:

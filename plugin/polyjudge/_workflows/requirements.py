@@ -54,6 +54,8 @@ class Subject(NamedTuple):
     """Empty if the judge has no verdict on these items."""
     read: int = 0
     asked: int = 0
+    has_learned: bool = False
+    """Whether the judge was aligned or trained on many of these items."""
 
 
 def parse_requirement(text: str) -> Requirement:
@@ -138,6 +140,8 @@ def _shortfall(requirement: Requirement, subject: Subject) -> str:
         return _number(value, requirement.limit)
     if subject.read < LEAST_SHARE_READ * subject.asked:
         return f"only {subject.read:,} of {subject.asked:,} labelled items have a verdict"
+    if subject.has_learned:
+        return "the judge learned from these items"
     return ""
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from polyjudge._analysis.learned import LEARNED_WARNING
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.slices import (
     UNIT,
@@ -136,6 +137,8 @@ class RankingData:
             row = Result(judge, self.criterion.name, self.language, signature=signature)
             if not signature:  # A judge of the same name that the user ran is not the recorded one.
                 row = row.noting(self.study.judge_warnings.get(judge, ""))
+            if verdicts["learned"].any() and not is_verdict.all():
+                row = row.noting(LEARNED_WARNING)
             yield self._rater_scores(row, verdicts, is_judge=True)
 
     def _rater_scores(self, row: Result, ratings: pd.DataFrame, *, is_judge: bool) -> RaterScores:

@@ -18,6 +18,7 @@ class Conclusion(StrEnum):
     """What a line of the scorecard ends with."""
 
     UNREAD = "too few verdicts read"
+    LEARNED = "learned from these items"
     TOO_FEW = "too few items to say"
     LABELS_UNUSABLE = "labels cannot assess it"
     REVERSED = "opposite to the labels"
@@ -31,6 +32,7 @@ class Conclusion(StrEnum):
 
 MEANINGS = {
     Conclusion.UNREAD: "most calls gave no verdict, so the rest do not show how good the judge is.",
+    Conclusion.LEARNED: "the judge was aligned or trained on them. Measure it on items from other documents.",
     Conclusion.TOO_FEW: (
         f"there are fewer than {MIN_ITEMS} items, or the judge's lead over no model could be zero and could be large."
     ),

@@ -1,6 +1,6 @@
 """`agreement`: one number for a judge, over the criteria of a task and over the tasks of a set."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from polyjudge._analysis import statistics
 from polyjudge._analysis.slices import RatingSlice, rating_slices
-from polyjudge._analysis.statistics import leading_statistic
+from polyjudge._records.criterion import Criterion
 from polyjudge._records.study import Study
 from polyjudge._stats.agreement import Statistic, estimate_statistics, value_of
 from polyjudge._stats.bootstrap import Estimate, Floats, group_codes
@@ -60,7 +61,14 @@ def agreement(tasks: SlicesByTask, judge: str) -> Estimate:
     return agreement_on_shared_items(tasks, judge, [judge])
 
 
-def agreement_on_shared_items(tasks: SlicesByTask, judge: str, sharing: list[str], minus: str = "") -> Estimate:
+def agreement_on_shared_items(
+    tasks: SlicesByTask,
+    judge: str,
+    sharing: list[str],
+    minus: str = "",
+    *,
+    statistic_for: Callable[[Criterion], statistics.Statistic] = statistics.leading_statistic,
+) -> Estimate:
     """Returns the mean over the tasks of the mean over each one's criteria of the leading statistic.
 
     Args:
@@ -68,10 +76,13 @@ def agreement_on_shared_items(tasks: SlicesByTask, judge: str, sharing: list[str
         judge: The judge.
         sharing: Only the items that all these judges read are used.
         minus: A judge whose agreement is subtracted.
+        statistic_for: Gives a criterion's statistic, in place of the leading one.
     """
     estimates = []
     for slices in tasks:
-        comparisons = [_comparison(rating_slice, judge, sharing, minus) for rating_slice in slices]
+        comparisons = [
+            _comparison(part, statistic_for(part.criterion).measure, judge, sharing, minus) for part in slices
+        ]
         # No judge can agree or disagree with labels that never vary.
         if varying := [comparison for comparison in comparisons if comparison.judged["label"].nunique() > 1]:
             estimates.append(_mean_of_criteria(varying))
@@ -87,14 +98,15 @@ class _Comparison(NamedTuple):
     """Those of another judge on the same items."""
 
 
-def _comparison(rating_slice: RatingSlice, judge: str, sharing: list[str], minus: str) -> _Comparison:
+def _comparison(
+    rating_slice: RatingSlice, measure: Statistic, judge: str, sharing: list[str], minus: str
+) -> _Comparison:
     numbers = shared_items(rating_slice, sharing)
 
     def on_shared_items(name: str) -> pd.DataFrame:
         read = rating_slice.read.get(name, rating_slice.labels.assign(verdict=np.nan))
         return read[np.isin(read["number"], numbers)].sort_values("number", kind="stable")
 
-    measure = leading_statistic(rating_slice.criterion).measure
     return _Comparison(measure, on_shared_items(judge), on_shared_items(minus) if minus else None)
 
 
@@ -145,7 +157,7 @@ def value_on_items(rating_slice: RatingSlice, judge: str, items: pd.DataFrame) -
     """Returns a judge's leading statistic on some items, and how many of them it read."""
     read = rating_slice.read[judge]
     read = read[np.isin(read["number"], items["number"])]
-    measure = leading_statistic(rating_slice.criterion).measure
+    measure = statistics.leading_statistic(rating_slice.criterion).measure
     value = value_of(measure, read["label"].to_numpy(float), read["verdict"].to_numpy(float))
     return value, read["number"].nunique()
 

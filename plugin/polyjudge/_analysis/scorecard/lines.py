@@ -9,6 +9,7 @@ import pandas as pd
 
 from polyjudge._analysis.baseline_rows import BestBaseline, best_baseline
 from polyjudge._analysis.ceiling import AgainstPeople, against_people
+from polyjudge._analysis.learned import has_learned_much
 from polyjudge._analysis.slices import RatingSlice
 from polyjudge._analysis.statistics import leading_statistic
 from polyjudge._records.study import Study
@@ -77,6 +78,8 @@ def line_of(rating_slice: RatingSlice, study: Study, judge: str, others: Collect
     gap = no_model.gap.estimate if no_model else Estimate(np.nan)
     if is_mostly_unread(rating_slice, judge):
         conclusion = Conclusion.UNREAD
+    elif has_learned_much(rating_slice, judge):
+        conclusion = Conclusion.LEARNED
     else:
         conclusion = conclude(items, judge=estimate, gap_to_no_model=gap, people=people)
     other = _best_other(rating_slice, items, [name for name in others if name != judge])

@@ -8,6 +8,7 @@ import numpy as np
 
 from polyjudge._analysis.baselines import CHRF, LENGTH, MAJORITY, TEXT
 from polyjudge._analysis.contrasts import advice_on_instructions
+from polyjudge._analysis.learned import learned_warnings
 from polyjudge._analysis.numbers import short_estimate, short_number
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.slices import is_lopsided
@@ -101,6 +102,7 @@ def standings_notes(scorecard: Scorecard) -> list[str]:
     if compared and left_out:
         notes.append(f"Not compared, for too few verdicts on the same items: {abbreviated(left_out)}.")
     warnings = {judge: text for member in scorecard.counted for judge, text in member.study.judge_warnings.items()}
+    warnings |= learned_warnings(part for member in scorecard.counted for part in member.slices)
     notes += [f"{entry.judge}: {warnings[entry.judge]}" for entry in scorecard.standings if entry.judge in warnings]
     return notes
 
@@ -118,6 +120,8 @@ def _leader_note(compared: Sequence[Standing], scorecard: Scorecard) -> str:
         return "These judges cannot be compared: too few items have a verdict from each."
     first, *others = compared
     conclusions = {line.conclusion for section in scorecard.cards[0].sections for line in section.lines}
+    if Conclusion.LEARNED in conclusions:
+        return f"{first.judge} comes first, but it learned from these items, so they cannot say which judge is best."
     if conclusions == {Conclusion.LABELS_UNUSABLE}:
         return "These labels cannot say which judge is best."
     if all(member.thin for member in scorecard.counted):
@@ -217,6 +221,8 @@ def _has_systems(line: Line) -> bool:
 def _conflicts(line: Line) -> Iterator[str]:
     """Yields the reason wherever two signals about the judge point different ways."""
     if line.conclusion in (Conclusion.UNREAD, Conclusion.TOO_FEW, Conclusion.LABELS_UNUSABLE, Conclusion.REVERSED):
+        return
+    if line.conclusion == Conclusion.LEARNED:
         return
     items = line.items
     if line.rating_slice.criterion.kind == "binary":

@@ -57,6 +57,17 @@ def map_text(scorecards: Sequence[Scorecard]) -> str:
     return _trimmed(capture.get()).rstrip()
 
 
+def text_table(headings: Sequence[str], rows: Iterable[Sequence[str]], *, folded: Sequence[int] = ()) -> str:
+    """Returns a table in the scorecard's style. The first column and those in `folded` may take several lines."""
+    table = _table(headings, rows)
+    for position in folded:
+        table.columns[position].no_wrap = False
+    console = _console()
+    with console.capture() as capture:
+        console.print(table)
+    return _trimmed(capture.get())
+
+
 def _console() -> Console:
     return Console(file=StringIO(), width=WIDTH, color_system=None, markup=False, emoji=False, force_jupyter=False)
 

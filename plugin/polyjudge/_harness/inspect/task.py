@@ -26,7 +26,7 @@ from polyjudge._runs.closing import FinishedTask
 from polyjudge._runs.grader import Grader
 from polyjudge._runs.grades import explanation
 from polyjudge._runs.headline import counted_tasks, set_version
-from polyjudge._runs.meta_task import MetaTask
+from polyjudge._runs.meta_task import MetaTask, verdicts_to_measure
 from polyjudge._runs.task_metrics import measure
 from polyjudge._sources.inspect_logs import records_in_scores
 
@@ -115,26 +115,28 @@ def _judge_items(members: Callable[[], list[MetaTask]]) -> Solver:
 
     The members come through a function, which keeps their data out of the log's list of arguments.
     """
-    graders: dict[Hashable, Grader] = {}  # one task can run in several evals, and with several models
+    # One task can run in several evals, and with several models.
+    graders: dict[Hashable, dict[MetaTask, Grader]] = {}
 
-    def current_grader() -> Grader:
+    def current_graders() -> dict[MetaTask, Grader]:
         model = get_model()
         key = (model, running_eval())
         if key not in graders:
-            first = members()[0]
-            grader = Grader.of(first.judge, [backend_in_eval(model, first.connection)])
-            for member in members():
+            backend = backend_in_eval(model, members()[0].connection)
+            by_member = {member: Grader.of(member.judge, [backend]) for member in members()}  # Each has its examples.
+            for member, grader in by_member.items():
                 member.announce(grader.members[0])
-            graders[key] = grader
+            graders[key] = by_member
         return graders[key]
 
     async def solve(state: TaskState, generate: Generate) -> TaskState:
-        grader = current_grader()
         state.messages.clear()
         for member, item in _items_at(members(), int(state.sample_id) - 1):
+            grader = current_graders()[member]
             questions = _questions_in_epoch(member, item, state.epoch)
             ratings = await grader.answers(questions)
-            state.store.set(member.spec.task, member.log_record(item, ratings) | {"full": member.full_table})
+            record = member.log_record(item, verdicts_to_measure(item, ratings, grader.calibrated))
+            state.store.set(member.spec.task, record | {"full": member.full_table})
             for question, rating in zip(questions, ratings, strict=True):
                 _show_in_viewer(state, render(question, grader.members[0]).prompt, rating.reply or "")
         return state

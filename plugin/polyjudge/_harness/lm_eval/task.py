@@ -12,16 +12,19 @@ from lm_eval.api.task import ConfigurableTask
 from polyjudge._catalog.tasks import read_task
 from polyjudge._data.studies.log_record import LOG_KEY, LogRecord, studies_from_records
 from polyjudge._harness.callers import local_of_caller
+from polyjudge._judging.calibrated import CalibratedJudge
 from polyjudge._judging.read import read_reply
 from polyjudge._judging.render import Request, backend_prompt, render
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Judge
 from polyjudge._records.rating import Failure, Rating
 from polyjudge._records.reply import Prompt, Reply
+from polyjudge._records.signature import Signature
 from polyjudge._records.task_spec import TASK_CLASS, TaskSpec
 from polyjudge._records.validation import validate
 from polyjudge._runs.closing import FinishedTask
-from polyjudge._runs.meta_task import MetaTask
+from polyjudge._runs.leakage import with_training_record
+from polyjudge._runs.meta_task import MetaTask, verdicts_to_measure
 from polyjudge._runs.outcome import run_without_verdicts, warn_of_unread
 from polyjudge._runs.task_metrics import measure, metric_directions, result_records
 
@@ -93,7 +96,7 @@ class Task(ConfigurableTask):
     def build_all_requests(self, **kwargs: Any) -> None:
         """Connects the judge to lm-eval's model, and has lm-eval call `construct_requests` for each document."""
         if self.config.num_fewshot:
-            raise PolyjudgeError(f"{self.config.task} shows a judge no examples. Remove --num_fewshot.")
+            self._meta.show_examples(self.config.num_fewshot)
         lm = local_of_caller("evaluate", "lm")  # lm-eval does not tell a task its model
         if lm is None:
             raise PolyjudgeError(
@@ -109,6 +112,9 @@ class Task(ConfigurableTask):
             system=kwargs.get("system_instruction"),
             chat_template=kwargs.get("chat_template"),
         )
+        self._judge = with_training_record(self._judge)
+        calibration = self._judge.calibration
+        self._mapped = CalibratedJudge(calibration, [self._judge]) if calibration else None
         self._client.register()
         self._converter = self._client.converter
         self._is_served = format_of(self._converter.lm) is not None
@@ -117,7 +123,8 @@ class Task(ConfigurableTask):
         )
         self.OUTPUT_TYPE = "loglikelihood" if is_left_to_lm_eval else REQUEST_TYPE
         self._saved["signatures"] = self._meta.announce(self._judge)
-        self.VERSION = f"{self._meta.spec.version} #{self._judge.fingerprint}"
+        fingerprint = Signature.parse(self._mapped.signature).judge_hash if self._mapped else self._judge.fingerprint
+        self.VERSION = f"{self._meta.spec.version} #{fingerprint}"
         self._calls.clear()
         self.finished = None
         # lm-eval's request cache ignores our settings, and would bring back the prompts of others.
@@ -165,6 +172,8 @@ class Task(ConfigurableTask):
             f"{self.config.task}: {too_long} of {len(calls)} prompts, with room for the reply, exceed the model's "
             f"{lm.max_length} tokens. If its window is larger, add max_length=N to --model_args."
         )
+        if self._judge.examples:
+            message += " Or lower the count of the examples, or set their max_characters."
         if too_long == len(calls) and lm.world_size == 1:  # with more ranks, the others' prompts may fit
             raise PolyjudgeError(message)
         log.warning("%s They count as failures.", message)
@@ -175,13 +184,15 @@ class Task(ConfigurableTask):
         instances = defaultdict(list)
         for instance in self.instances:
             instances[instance.doc["position"]].append(instance)
+        all_ratings: list[Rating] = []
         for position, calls in self._calls.items():
             unread = iter(instances[position])
-            ratings = self._ratings[position] = []
+            ratings = []
             for request, call in calls:
                 replies = [_reply_to(next(unread), part) for part, _ in call.parts]
                 ratings.append(read_reply(request, self._converter.reply(call, replies), self._judge))
-        all_ratings = [rating for ratings in self._ratings.values() for rating in ratings]
+            all_ratings += ratings
+            self._ratings[position] = verdicts_to_measure(self._meta.items[position], ratings, self._mapped)
         warn_of_unread(all_ratings, self.config.task)
         is_only_rank = self._converter.lm.world_size == 1  # another rank may have verdicts
         if is_only_rank and (error := run_without_verdicts(all_ratings, self.config.task)):

@@ -15,7 +15,7 @@ from pydantic import Field
 from polyjudge._data.journal import replace_file
 from polyjudge._data.json_file import read_json
 from polyjudge._records.base import Record
-from polyjudge._records.signature import digest
+from polyjudge._records.hashing import digest
 
 from .names import name_key
 

@@ -10,8 +10,8 @@ from polyjudge._judging.plan import Question
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
+from polyjudge._records.hashing import digest
 from polyjudge._records.rating import Rating
-from polyjudge._records.signature import digest
 from polyjudge._records.study import Study, iter_ratings
 
 from .names import name_key

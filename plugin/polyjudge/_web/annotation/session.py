@@ -9,8 +9,8 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from polyjudge._judging.plan import Question
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.errors import PolyjudgeError
+from polyjudge._records.hashing import digest
 from polyjudge._records.rating import Rating
-from polyjudge._records.signature import digest
 from polyjudge._records.vote import Vote
 
 from .names import name_key, normalized_name

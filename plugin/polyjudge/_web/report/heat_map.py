@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from polyjudge._analysis.learned import has_learned_much
 from polyjudge._analysis.scorecard.cards import Scorecard
 from polyjudge._analysis.scorecard.conclusions import MIN_ITEMS, Conclusion
 from polyjudge._analysis.scorecard.notes import all_lines
@@ -69,6 +70,8 @@ def heat_map(agreements: Sequence[SliceAgreement], scorecards: Sequence[Scorecar
         columns[column] = None
         for judge, row in agreement.row_by_judge.items():
             doubt = Conclusion.LABELS_UNUSABLE if rating_slice in unusable else _doubt_about_sample(row)
+            if has_learned_much(rating_slice, judge):
+                doubt = Conclusion.LEARNED
             cells[judge][rating_slice.language][column] = Cell(rating_slice, agreement.criterion, row, doubt)
 
     judges = [card.judge for scorecard in scorecards for card in scorecard.cards]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from polyjudge._analysis.learned import learned_warnings
 from polyjudge._analysis.ranking.data import ranking_data
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.scorecard import notes, wording
@@ -86,6 +87,7 @@ def report_page(
     names = language_names([*study.ratings["language"].unique(), *standings["language"]])
     recorded_judges = _recorded_judges(member.study for member in members)
     judge_warnings = {judge: text for judge, text in study.judge_warnings.items() if judge in recorded_judges}
+    judge_warnings |= learned_warnings(rating_slice for member in members for rating_slice in member.slices)
     first_judge = next(iter(table.cells), None)
     verdicts = study.verdicts
     signatures = verdicts.loc[verdicts["signature"] != "", ["rater", "criterion", "signature"]].drop_duplicates()

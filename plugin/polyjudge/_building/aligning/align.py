@@ -1,0 +1,226 @@
+"""`align`: chooses the route, runs it, and writes the preset and its card."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from importlib.util import find_spec
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from polyjudge._analysis.results import results_table
+from polyjudge._catalog.judges import resolve_judge
+from polyjudge._data.journal import open_journal, replace_file
+from polyjudge._data.model_folder import learned_by_model
+from polyjudge._judging.resolved_judge import ResolvedJudge
+from polyjudge._judging.rubrics import CriterionChoice
+from polyjudge._models.concurrency import run_sync
+from polyjudge._models.saved_calls import SavedCalls
+from polyjudge._models.writer import open_writer
+from polyjudge._records.connection import DEFAULT_CONCURRENCY, Connection
+from polyjudge._records.criterion import Criterion
+from polyjudge._records.errors import PolyjudgeError, abbreviated
+from polyjudge._records.judge import Judge
+from polyjudge._records.study import Study
+from polyjudge._runs.criteria import choose_criteria
+from polyjudge._runs.job import plan_job
+from polyjudge._sources.load_judge import load_judge, with_examples
+
+from . import card
+from .asking import Asker
+from .budget import DEFAULT_BUDGET, within_budget
+from .changes import changes_to_try
+from .folder import CALLS, CARD, TESTED, History, check_folder, write_preset, write_study
+from .labels import FOR_A_SEARCH, split, study_of, usable_labels
+from .recorded import align_recorded, recorded_judge
+from .result import Alignment
+from .search import Plan, Search
+from .trial import Trial
+
+log = logging.getLogger("polyjudge")
+
+Criteria = CriterionChoice | Sequence[CriterionChoice]
+
+
+def align(
+    study: Study,
+    judge: Judge | str,
+    *,
+    output: str | PathLike[str],
+    criteria: CriterionChoice | Sequence[CriterionChoice] = (),
+    language: str | None = None,
+    budget: int = DEFAULT_BUDGET,
+    writer: str | None = None,
+    text: bool = True,
+    concurrency: int = DEFAULT_CONCURRENCY,
+    retries: int | None = None,
+    timeout: int | None = None,
+    rpm: float | None = None,
+    max_wait: float | None = None,
+    model_args: Mapping[str, Any] | None = None,
+    progress: bool = True,
+) -> pd.DataFrame:
+    """Improves a judge from a study's labels, and measures the gain on items that had no part in that.
+
+    It tries other settings, examples, a revised rubric and a fitted map. It writes the preset `judge.yaml` and its
+    card, `card.md`. Unless the interval of the gain is above zero, the preset holds the judge as it was.
+
+    Args:
+        study: The labelled items, from `polyjudge.load`.
+        judge: The judge's settings with its model. Or the name of a judge whose verdicts the study has: then only
+            a map is fitted, and no model is called.
+        output: The folder to write to. It keeps every reply, so an interrupted run resumes from it.
+        criteria: What to align it on, as in `rate`. Default: all of the study's criteria.
+        language: The language of items that state none.
+        budget: The most calls to the judge and the writer together.
+        writer: The model that revises rubrics. Default: the judge's model.
+        text: Whether the map may read the response's length and character n-grams.
+        concurrency: How many calls may be in flight at once.
+        retries: Further attempts after a failed call, as in `rate`.
+        timeout: Seconds that a call may wait while the server answers no call. Default: 120.
+        rpm: The most calls per minute to each model. Default: as many as the server takes.
+        max_wait: Seconds to wait for a server that accepts no call, as in `rate`.
+        model_args: Passed to Inspect's `get_model`, such as `base_url`. They are never saved.
+        progress: Whether to show progress bars.
+
+    Returns:
+        Result rows on unseen items, for the judge as it was, for `aligned` and for `baseline:text`. The rows
+        without a criterion are over all criteria. Among them, the statistic `gain` decides what the preset holds.
+    """
+    if not isinstance(study, Study) or not isinstance(judge, Judge | str):
+        raise PolyjudgeError("align takes a study and a judge: align(polyjudge.load(SOURCE), Judge(model=...), ...).")
+    folder = Path(output)
+    check_folder(folder)
+    if language:
+        study = study.in_language(language)
+    if isinstance(judge, str) or not resolve_judge(judge).settings.models:
+        names, settings = ([judge], Judge()) if isinstance(judge, str) else ([], judge)
+        trial = from_recorded(
+            study, recorded_judge(study, names), settings, criteria=criteria, writer=writer, text=text
+        )
+    else:
+        plan = plan_search(study, judge, criteria=criteria, budget=budget, writer=writer, text=text)
+        connection = Connection(
+            concurrency=concurrency,
+            retries=retries,
+            timeout=timeout,
+            rpm=rpm,
+            max_wait=max_wait,
+            model_args=model_args or {},
+        )
+        trial = run_search(plan, study, folder, connection, progress=progress)
+    alignment, _ = conclude(trial, folder)
+    if trial.incomplete:
+        log.warning("%s", trial.incomplete)
+    return results_table(alignment.results)
+
+
+def from_recorded(
+    study: Study, name: str, settings: Judge, *, criteria: Criteria, writer: str | None, text: bool
+) -> Trial:
+    """Returns the trial of a map for the judge `name`, which was asked with `settings`. See `align` for the rest."""
+    if writer:
+        raise PolyjudgeError("A revised rubric must be tried on a model. Add --model, or remove --writer.")
+    judge = load_judge(settings, study)
+    _check_judge(judge)
+    if choices := [criteria] if isinstance(criteria, str | Mapping | Criterion) else list(criteria):
+        study, chosen = choose_criteria(study, choices, judge, {})
+        study = study.on_criteria([criterion.name for criterion in chosen])
+    return align_recorded(study, name, judge, text=text)
+
+
+def plan_search(
+    study: Study, settings: Judge, *, criteria: Criteria, budget: int, writer: str | None, text: bool
+) -> Plan:
+    """Returns the plan for a judge with a model. The arguments are those of `align`. No model is opened."""
+    _check_judge(resolve_judge(settings))
+    if not isinstance(budget, int) or budget < 1:
+        raise PolyjudgeError(f"budget must be a number of calls, and not {budget!r}.")
+    job = plan_job(study, settings, criteria=criteria, language=None, limit=None)
+    judge = job.judge
+    (model,) = judge.settings.models
+    trained = replace(judge, trained_on=learned_by_model(model))
+    asked = job.study.on_criteria({question.criterion.name for question in job.questions})
+    if asked.labels.empty and not study.labels.empty:
+        raise PolyjudgeError(f"No label is on these criteria. The source has: {abbreviated(study.criteria)}.")
+    labelled = usable_labels(asked, FOR_A_SEARCH, trained.has_learned_from)
+    whole = split(labelled)
+    learning = study_of(labelled, whole.learn)
+    if judge.settings.examples and not judge.settings.examples.source:  # They must not come from the test part.
+        judge = with_examples(judge, judge.settings.examples, learning)
+
+    changes = changes_to_try(judge, labelled)
+    no_rubric = _why_no_rubric(judge, labelled)
+    if writer and no_rubric:
+        raise PolyjudgeError(f"--writer has nothing to do: {no_rubric}.")
+    parts = within_budget(whole, budget, judge.settings.repeats, len(changes) + (0 if no_rubric else 1))
+    return Plan(
+        study=labelled,
+        judge=judge,
+        learning=learning,
+        parts=parts,
+        changes=changes,
+        budget=budget,
+        text=text,
+        writer=writer or model,
+        no_rubric=no_rubric,
+    )
+
+
+def _check_judge(judge: ResolvedJudge) -> None:
+    if judge.calibration:
+        raise PolyjudgeError("This judge already has a map. Start from the judge as it was, without `calibration`.")
+    if len(judge.settings.models) > 1:
+        raise PolyjudgeError("align improves one model, and this is a jury. Align each member.")
+
+
+def _why_no_rubric(judge: ResolvedJudge, study: Study) -> str:
+    if any(example.rubric for example in study.examples):
+        return "the items have rubrics of their own"
+    if judge.mode.instruction is None or "criterion" not in judge.template.variables:
+        return "the judge's prompt shows no rubric"
+    if not find_spec("gepa"):
+        return 'it needs the package gepa: pip install "polyjudge[align]"'
+    return ""
+
+
+def writer_arguments(plan: Plan, connection: Connection) -> Mapping[str, Any]:
+    """Returns the judge's model arguments if the writer has the same provider. Another must not get their key."""
+    (model,) = plan.judge.settings.models
+    return connection.model_args if plan.writer.rpartition("/")[0] == model.rpartition("/")[0] else {}
+
+
+def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, *, progress: bool) -> Trial:
+    """Makes the calls of a plan that neither the folder nor the source has an answer to."""
+    history = History(folder)
+
+    async def search() -> Trial:
+        with open_journal(folder / CALLS) as journal:
+            asker = Asker(SavedCalls(journal), connection, source, plan.budget, progress=progress)
+            writer = open_writer(
+                plan.writer, folder, replace(connection, model_args=writer_arguments(plan, connection))
+            )
+            try:
+                trial = await Search(plan, asker, history).run(writer)
+            finally:
+                await asker.close()
+        message = "Used %s of the budget of %s calls. The judge was called %s times; its other replies were saved."
+        log.warning(message, *(f"{count:,}" for count in (asker.used, plan.budget, len(asker.calls.new))))
+        return trial
+
+    return run_sync(search())
+
+
+def conclude(trial: Trial, folder: Path) -> tuple[Alignment, str]:
+    """Writes the preset, the card and the tested items. Returns the figures, and the card's summary as plain text."""
+    History(folder)
+    alignment = Alignment(trial)
+    judge = trial.candidate if trial.candidate and alignment.is_kept else trial.original
+    blocks = card.summary(alignment, folder)
+    whole_card = card.markdown(alignment, blocks)
+    write_preset(folder, judge, trial.study, is_aligned=alignment.is_kept)
+    write_study(folder / TESTED, alignment.study)
+    replace_file(folder / CARD, whole_card.encode("utf-8", "replace"))
+    return alignment, card.console_text(blocks)

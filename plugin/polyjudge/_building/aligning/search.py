@@ -1,0 +1,286 @@
+"""Aligns a judge that can be asked: tries each step on one part of the items, and tests the result on another."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from polyjudge._analysis.calibration import CannotFitError, check_can_map
+from polyjudge._analysis.gain import gain, mean_agreement, with_verdicts
+from polyjudge._analysis.slices import rating_slices
+from polyjudge._analysis.text_map import TextMap
+from polyjudge._judging.calibrated import CalibratedJudge
+from polyjudge._judging.plan import Item, questions_for
+from polyjudge._judging.render import render
+from polyjudge._judging.resolved_judge import ResolvedJudge
+from polyjudge._models.writer import Writer
+from polyjudge._records.criterion import Criterion
+from polyjudge._records.errors import NoProbabilitiesError, PolyjudgeError, RunIncompleteError
+from polyjudge._records.hashing import digest
+from polyjudge._records.learned import Learned
+from polyjudge._records.rating import Failure, Rating
+from polyjudge._records.study import Study
+from polyjudge._runs.outcome import incomplete_run
+from polyjudge._runs.writing import incomplete_writing
+from polyjudge._stats.bootstrap import Estimate
+
+from .asking import Asker
+from .budget import calls_for
+from .changes import EXAMPLES, MAP, RUBRIC, Change
+from .folder import History
+from .labels import Parts, study_of
+from .recorded import calibration_of, inputs_in_words
+from .rubric import RubricSearch
+from .trial import DROPPED, KEPT, Attempt, Trial
+
+# A change is kept if its gain is this many standard errors, which chance gives in one case of twenty.
+_ERRORS_TO_KEEP = 1.645
+_LEAST_GAIN = 0.01
+_NO_CALLS = "not tried: no calls left"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    """All that is settled before the first call."""
+
+    study: Study
+    """All the usable labels."""
+    judge: ResolvedJudge
+    learning: Study
+    """The labels of the whole part to learn from, which examples are taken from."""
+    parts: Parts
+    """The items that are judged."""
+    changes: list[Change]
+    budget: int
+    text: bool
+    """Whether the map may read the response's length and n-grams."""
+    writer: str
+    no_rubric: str
+    """Why no rubric can be revised, or else the empty text."""
+
+    def calls_for(self, items: Sequence[Item]) -> int:
+        """Returns the number of calls in which the judge rates some items."""
+        return calls_for(items, self.judge.settings.repeats)
+
+
+class Search:
+    """Runs the steps of a plan. Each change is made to the best judge so far."""
+
+    def __init__(self, plan: Plan, asker: Asker, history: History) -> None:
+        self._plan = plan
+        self._asker = asker
+        self._history = history
+        self._judge = plan.judge
+        self._choosing = study_of(plan.study, plan.parts.choose)
+        self._attempts: list[Attempt] = []
+        self._chosen_ratings: list[Rating] = []  # those of the best judge so far, on the part for choosing
+        self._fitted_ratings: list[Rating] = []  # those that its map was fitted on
+        self._has_judged_learning_part = False
+        self._writer_error: RunIncompleteError | None = None
+
+    async def run(self, opening_writer: AbstractAsyncContextManager[Writer]) -> Trial:
+        """Tries all steps, and then judges the test part. The writer is opened only if it is needed."""
+        self._chosen_ratings = await self._asker.ratings(self._judge, self._plan.parts.choose, "The judge as it is")
+        for change in self._plan.changes:
+            await self._try_change(change)
+        await self._try_rubrics(opening_writer)
+        await self._try_map()
+        return await self._test()
+
+    def _can_afford(self, calls: int) -> bool:
+        return calls <= self._asker.left - 2 * self._plan.calls_for(self._plan.parts.test)
+
+    async def _try_change(self, change: Change) -> None:
+        plan = self._plan
+        if not self._can_afford(plan.calls_for(plan.parts.choose)):
+            self._attempts.append(Attempt(change.step, str(change), _NO_CALLS))
+            return
+        try:
+            candidate = change.applied_to(self._judge, plan.learning)
+            render(next(questions_for(plan.parts.choose)), candidate)
+        except PolyjudgeError as error:
+            self._attempts.append(Attempt(change.step, str(change), f"not possible: {error}"))
+            return
+        is_new_to_probabilities = candidate.mode.needs_probabilities and not self._judge.mode.needs_probabilities
+        if is_new_to_probabilities and (reason := await self._why_no_probabilities(candidate)):
+            self._attempts.append(Attempt(change.step, str(change), f"not possible: {reason}"))
+            return
+        ratings = await self._compare(candidate, change.step, str(change), plan.parts.choose)
+        examples = change.settings.get("examples")
+        is_too_long = any(rating.failure == Failure.TOO_LONG for rating in ratings)
+        if examples and examples.count > 2 and is_too_long and self._judge is not candidate:
+            await self._try_change(Change(EXAMPLES, {"examples": examples.model_copy(update={"count": 2})}))
+
+    async def _why_no_probabilities(self, candidate: ResolvedJudge) -> str:
+        """Makes one call, and returns why the server cannot serve the probability mode, or else the empty text."""
+        (model,) = candidate.settings.models
+        reason = "the server gives no probabilities"
+        if model in self._history.without_probabilities:
+            self._asker.other_calls += 1
+            return reason
+        used = self._asker.used
+        try:
+            await self._asker.answers(candidate, [next(questions_for(self._plan.parts.choose))])
+        except RunIncompleteError:
+            raise
+        except PolyjudgeError as error:
+            self._asker.other_calls += used + 1 - self._asker.used  # as in a rerun, which must take the same path
+            await self._asker.close()
+            if not isinstance(error, NoProbabilitiesError):
+                return str(error).split("\n")[0]
+            self._history.note_without_probabilities(model)
+            return reason
+        return ""
+
+    async def _compare(self, candidate: ResolvedJudge, step: str, change: str, items: Sequence[Item]) -> list[Rating]:
+        """Keeps a candidate if it beats the best judge so far on some items. Returns its ratings."""
+        before = self._chosen_ratings
+        after = await self._asker.ratings(candidate, items, change)
+        criteria = {rating.criterion for rating in after}
+        rated = with_verdicts(self._choosing, before=before, after=after).on_criteria(criteria)
+        if self._decide(rated, step, change, after):
+            self._judge = candidate
+            self._chosen_ratings = [rating for rating in before if rating.criterion not in criteria] + after
+        return after
+
+    def _decide(self, rated: Study, step: str, change: str, after: Sequence[Rating], noise: float = 0) -> bool:
+        """Returns whether the rater `after` is clearly better than `before` and than chance, and notes the attempt."""
+        lead = gain(rated, "after", "before", noise)
+        own = mean_agreement(list(rating_slices(rated)), "after").stretched(math.sqrt(1 + noise))
+        is_kept = _is_clear(lead) and _is_clear(own)
+        outcome = KEPT if is_kept else DROPPED
+        if too_long := sum(rating.failure == Failure.TOO_LONG for rating in after):
+            change += f" ({too_long} of {len(after)} prompts too long)"
+        if math.isnan(lead.value):
+            outcome = "dropped: too few verdicts read"
+        self._attempts.append(Attempt(step, change, outcome, None if math.isnan(lead.value) else lead))
+        return is_kept
+
+    async def _try_rubrics(self, opening_writer: AbstractAsyncContextManager[Writer]) -> None:
+        plan = self._plan
+        criteria = list(plan.study.criteria.values())
+        first = _on_criterion(plan.parts.learn, criteria[0]) + _on_criterion(plan.parts.choose, criteria[0])
+        if plan.no_rubric or not self._can_afford(plan.calls_for(plan.parts.learn) + plan.calls_for(first) + 1):
+            self._attempts.append(Attempt(RUBRIC, "", f"not tried: {plan.no_rubric}" if plan.no_rubric else _NO_CALLS))
+            return
+        await self._asker.ratings(self._judge, plan.parts.learn, "The items to learn from")
+        self._has_judged_learning_part = True
+        async with opening_writer as writer:
+            for position, criterion in enumerate(criteria):
+                await self._try_rubric(criterion, writer, len(criteria) - position)
+            self._writer_error = incomplete_writing(writer, None)
+
+    async def _try_rubric(self, criterion: Criterion, writer: Writer, criteria_left: int) -> None:
+        plan, asker = self._plan, self._asker
+        learn, choose = (_on_criterion(items, criterion) for items in (plan.parts.learn, plan.parts.choose))
+        # A round may have a new rubric judged on all the items, and the winner is then tried on the other part.
+        needed = 1 + plan.calls_for(learn) + plan.calls_for(choose)
+        if not learn or not choose or not self._can_afford(needed):
+            self._attempts.append(Attempt(RUBRIC, criterion.name, _NO_CALLS))
+            return
+        spare = asker.left - 2 * plan.calls_for(plan.parts.test)
+        limit = asker.used + max(needed, spare // criteria_left)
+        search = RubricSearch(
+            self._judge, criterion, learn, plan.learning, asker, writer, lambda: asker.used + needed <= limit
+        )
+        if candidate := await search.best_judge():
+            await self._compare(candidate, RUBRIC, criterion.name, choose)
+        elif search.rounds and not search.proposals:
+            self._attempts.append(Attempt(RUBRIC, criterion.name, "dropped: the writer gave no rubric"))
+        else:
+            outcome = f"dropped: none of {search.proposals} was better" if search.rounds else "dropped: nothing to mend"
+            self._attempts.append(Attempt(RUBRIC, criterion.name, outcome))
+
+    async def _try_map(self) -> None:
+        """Fits a map on the two parts together, and keeps it if it gains across their folds."""
+        plan = self._plan
+        study = study_of(plan.study, [*plan.parts.learn, *plan.parts.choose])
+        try:
+            for rating_slice in rating_slices(study):
+                check_can_map(rating_slice)
+            if not (self._has_judged_learning_part or self._can_afford(plan.calls_for(plan.parts.learn))):
+                self._attempts.append(Attempt(MAP, "", _NO_CALLS))
+                return
+            ratings = await self._asker.ratings(self._judge, plan.parts.learn, "Fitting a map") + self._chosen_ratings
+            rated = with_verdicts(study, before=ratings)
+            maps = [TextMap(part, rated, "before", text=plan.text) for part in rating_slices(rated)]
+            if len(maps) < len(list(rating_slices(plan.study))):
+                raise CannotFitError("a criterion has no items to learn from")
+        except CannotFitError as reason:
+            self._attempts.append(Attempt(MAP, "", f"not possible: {reason}"))
+            return
+        held_out = [text_map.held_out() for text_map in maps]
+        after = [rating for part in held_out for rating in part.new_documents]
+        fits = [text_map.fit() for text_map in maps]
+        noise = fmean(part.noise for part in held_out)
+        if self._decide(with_verdicts(study, before=ratings, after=after), MAP, inputs_in_words(fits), after, noise):
+            (model,) = self._judge.settings.models
+            fits = [
+                fit.model_copy(update={"terms": tuple(term.model_copy(update={"rater": model}) for term in fit.terms)})
+                for fit in fits
+            ]
+            self._judge = replace(self._judge, calibration=calibration_of(fits, plan.study, study))
+            self._fitted_ratings = ratings
+
+    async def _test(self) -> Trial:
+        """Judges the test part: the only time that anything here reads its labels or its texts."""
+        plan, asker, judge = self._plan, self._asker, self._judge
+        before = await asker.ratings(plan.judge, plan.parts.test, "Testing the judge as it was")
+        trial = Trial(
+            study=plan.study,
+            tested=study_of(plan.study, plan.parts.test),
+            original=plan.judge,
+            name=before[0].rater,
+            before=before,
+            attempts=self._attempts,
+        )
+        if judge is not plan.judge:
+            if any(attempt.outcome == KEPT and attempt.step != MAP for attempt in self._attempts):
+                seen = [*plan.learning.examples, *self._choosing.examples]
+                judge = replace(judge, aligned_on=(judge.aligned_on or Learned()).adding(seen))
+            trial.candidate = judge
+            trial.after = await asker.ratings(judge, plan.parts.test, "Testing the aligned judge")
+            if judge.calibration:
+                trial.new_systems = self._on_new_systems(trial.after)
+                trial.after = _mapped((await asker.grader_for(judge)).calibrated, plan.parts.test, trial.after)
+            signatures = sorted({rating.signature for rating in trial.after})
+            if earlier := self._history.note_test(digest(signatures)):
+                trial.notes.append(
+                    f"This folder has tested {earlier} other aligned judge(s) on these labels. The more are tested, "
+                    "the likelier it is that one gains by chance. Confirm the result on new labels."
+                )
+        trial.incomplete = incomplete_run(asker.failed) or self._writer_error
+        return trial
+
+    def _on_new_systems(self, test_ratings: Sequence[Rating]) -> list[Rating]:
+        """Returns the map's predictions for the test items when it is fitted without each one's family of systems."""
+        plan = self._plan
+        study = study_of(plan.study, [item for items in plan.parts for item in items])
+        rated = with_verdicts(study, judge=[*self._fitted_ratings, *test_ratings])
+        test_documents = {item.example.document for item in plan.parts.test}
+        ratings = []
+        for rating_slice in rating_slices(rated):
+            text_map = TextMap(rating_slice, rated, "judge", text=plan.text)
+            is_test = text_map.units["group"].isin(test_documents).to_numpy()
+            if is_test.any():
+                ratings += text_map.held_out(is_test).new_systems
+        return ratings
+
+
+def _is_clear(estimate: Estimate) -> bool:
+    return estimate.value >= _LEAST_GAIN and estimate.value > _ERRORS_TO_KEEP * estimate.stderr
+
+
+def _on_criterion(items: Sequence[Item], criterion: Criterion) -> list[Item]:
+    return [item._replace(criteria=(criterion,)) for item in items if criterion in item.criteria]
+
+
+def _mapped(mapped: CalibratedJudge | None, items: Sequence[Item], ratings: Sequence[Rating]) -> list[Rating]:
+    """Returns the verdicts that the saved map makes of the model's own."""
+    assert mapped
+    by_item = defaultdict(list)
+    for rating in ratings:
+        by_item[rating.item_key].append(rating)
+    return [rating for item in items for rating in mapped.ratings(item, by_item[item.key])]

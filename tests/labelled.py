@@ -1,0 +1,62 @@
+"""Made-up labelled items, and judges that know their labels only under some condition."""
+
+import csv
+import json
+import random
+import zlib
+from pathlib import Path
+
+from server import between, completion
+
+WORDS = ["etxe", "mendi", "itsaso", "ibai", "zuhaitz", "hiri", "bide", "eguzki", "euri", "elur", "haize", "lur"]
+SYSTEMS = ("claude", "gpt", "llama")
+
+
+def lot(text, sides=5):
+    return zlib.crc32(text.encode()) // 7 % sides + 1
+
+
+def truth(response):
+    """A response's label, which neither its length nor its n-grams show."""
+    return lot(f"label {response}")
+
+
+def rows(documents=50, *, label=truth, first=0, criterion="fluency", language="eu", **more):
+    generator = random.Random(first)
+    made = []
+    for number in range(first, first + documents):
+        for system in SYSTEMS:
+            response = " ".join(generator.choices(WORDS, k=generator.randint(4, 14)))
+            item = {"item": f"q{number}", "language": language, "input": f"Galdera {number}?", "system": system}
+            rating = {"criterion": criterion, "rater": "ane", "source": "human", "score": label(response)}
+            made.append(item | {"response": response} | more | rating)
+    return made
+
+
+def with_judge(made, verdict, name="gpt"):
+    return made + [row | {"rater": name, "source": "judge", "score": verdict(row)} for row in made]
+
+
+def sheet(made, name="ratings.csv"):
+    with Path(name).open("w", newline="", encoding="utf-8") as file:
+        writer = csv.DictWriter(file, list(made[0]))
+        writer.writeheader()
+        writer.writerows(made)
+    return name
+
+
+def judge_that(knows, *, verdict=truth, probabilities=False, rubric="Is it fluent?\n1: No.\n5: Yes."):
+    """Returns a server's `reply`. Unless `knows(prompt, body)`, its verdict depends only on the prompt."""
+
+    def reply(prompt, body):
+        if "<rubric>" in prompt:
+            return f"Here it is.\n<rubric>\n{rubric}\n</rubric>"
+        score = verdict(between(prompt, "response")) if knows(prompt, body) else lot(prompt)
+        if body.get("logprobs") and probabilities:
+            tokens = [{"token": text, "logprob": 0.0, "bytes": None} for text in ("Score", ":", f" {score}")]
+            return completion(f"Score: {score}", logprobs=[token | {"top_logprobs": [token]} for token in tokens])
+        if "response_format" in body:
+            return json.dumps({"feedback": "Fine.", "verdict": score})
+        return f"Fine.\n[RESULT] {score}"
+
+    return reply
