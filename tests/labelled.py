@@ -1,10 +1,13 @@
 """Made-up labelled items, and judges that know their labels only under some condition."""
 
 import csv
+import hashlib
 import json
 import random
-import zlib
 from pathlib import Path
+
+from inspect_ai.model import ModelOutput
+from inspect_ai.solver import solver
 
 from server import between, completion
 
@@ -13,7 +16,7 @@ SYSTEMS = ("claude", "gpt", "llama")
 
 
 def lot(text, sides=5):
-    return zlib.crc32(text.encode()) // 7 % sides + 1
+    return int(hashlib.sha256(text.encode()).hexdigest(), 16) % sides + 1
 
 
 def truth(response):
@@ -43,6 +46,15 @@ def sheet(made, name="ratings.csv"):
         writer.writeheader()
         writer.writerows(made)
     return name
+
+
+@solver
+def say(response):
+    async def solve(state, generate):
+        state.output = ModelOutput.from_content("mockllm/model", response)
+        return state
+
+    return solve
 
 
 def judge_that(knows, *, verdict=truth, probabilities=False, rubric="Is it fluent?\n1: No.\n5: Yes."):

@@ -10,7 +10,7 @@ from inspect_ai import Task
 from inspect_ai.dataset import Sample
 
 import polyjudge
-from labelled import judge_that, lot, rows, sheet, truth
+from labelled import judge_that, lot, rows, say, sheet, truth
 from polyjudge import Judge
 from polyjudge._building.aligning.rubric import rubric_text, with_rubric_text
 from polyjudge.for_inspect import judge
@@ -210,7 +210,7 @@ def test_pairs_are_aligned_without_a_map(server, cli):
         return f"[RESULT] {'A' if wins else 'B'}"
 
     server.reply = reply
-    done = align(cli, "--criterion", "preference", source=sheet(pairs))
+    done = align(cli, "--criterion", "preference", "--human", "score", source=sheet(pairs))
     assert value(done.rows, "kappa", rater="aligned") == 1 and "pairs have no scale" in done.text
     assert preset()["criteria"]["preference"]["description"] == "Prefer the lucky one."
 
@@ -252,16 +252,11 @@ def test_a_preset_with_examples_and_a_map_is_one_judge_on_every_path_and_flags_w
 
     example = new.examples[0]
     verdict = new.verdicts.query("rater == 'aligned' and system == 'gpt' and example == @example.id")["value"].item()
-    assert (
-        Judge(preset=PRESET).score(input=example.input, response=example.responses["gpt"], language="eu").value
-        == verdict
-    )
+    assert Judge(preset=PRESET).score(
+        input=example.input, response=example.responses["gpt"], language="eu"
+    ).value == pytest.approx(verdict)
 
-    async def answer(state, generate):
-        state.output.completion = example.responses["gpt"]
-        return state
-
-    task = Task(dataset=[Sample(example.input)], solver=answer, scorer=judge(criterion="fluency", preset=PRESET))
+    task = Task([Sample(example.input)], solver=say(example.responses["gpt"]), scorer=judge("fluency", preset=PRESET))
     assert inspect_metrics(run_inspect(task, model="mockllm/model"))["mean"] == pytest.approx(verdict)
 
     caplog.clear()

@@ -9,7 +9,7 @@ from inspect_ai import Task
 from inspect_ai.dataset import Sample
 
 import polyjudge
-from labelled import judge_that, rows, sheet, truth
+from labelled import judge_that, rows, say, sheet, truth
 from polyjudge import Judge, PolyjudgeError
 from polyjudge._catalog.judges import packs
 from polyjudge._judging.plan import labelled_items, questions_for
@@ -23,7 +23,8 @@ SHOWN = re.compile(r"<example_response>\n(.*?)\n</example_response>\nScore: (\w+
 
 
 def prompts(items, **settings):
-    study = polyjudge.load(items)
+    is_plain = isinstance(items, list) and "rater" not in items[0]
+    study = polyjudge.load(items, human="score" if is_plain else ())
     resolved = load_judge(Judge(**settings), study)
     return [(question, render(question, resolved).prompt) for question in questions_for(labelled_items(study))]
 
@@ -182,11 +183,9 @@ def test_every_path_sends_the_same_prompt_and_has_the_same_signature(server, mod
     run_inspect("polyjudge/judge_meta", task_args={"file": "mine.yaml", "mode": mode, "examples": 3}, limit=1)
     verdict = Judge(model=MODEL, **preset).score(**texts, criterion="fluency", language="eu")
 
-    async def answer(state, generate):
-        state.output.completion = texts["response"]
-        return state
-
-    task = Task(dataset=[Sample(texts["input"])], solver=answer, scorer=judge("fluency", "eu", model=MODEL, **preset))
+    task = Task(
+        [Sample(texts["input"])], solver=say(texts["response"]), scorer=judge("fluency", "eu", model=MODEL, **preset)
+    )
     run_inspect(task, model="mockllm/model")
     assert server.prompts == [expected] * 5 and len(SHOWN.findall(expected)) == 3
     signatures = [rated.verdicts["signature"].item(), verdict.signature]

@@ -23,6 +23,9 @@ from .hindsight import share_of_noise
 from .slices import UNIT, RatingSlice, unrounded_means
 from .text_baseline import FOLDS
 
+MOST_ITEMS = 3000
+"""A fit inverts a matrix with a row and a column for each item."""
+
 _FEWEST_ITEMS = 20
 _FEWEST_DOCUMENTS = 5
 # A map has no verdict where one of its inputs has none. So other criteria may cost only this share of the items.
@@ -45,21 +48,24 @@ class TextMap:
     Args:
         rating_slice: The labels.
         study: The texts, and the judge's verdicts on all criteria.
-        judge: The judge's name in it.
+        judge: The judge's name in it. With None, the map has only the text to go by.
         text: Whether length and n-grams may be inputs.
 
     Raises:
         CannotFitError: If the criterion or its data allow no fit.
     """
 
-    def __init__(self, rating_slice: RatingSlice, study: Study, judge: str, *, text: bool) -> None:
+    def __init__(self, rating_slice: RatingSlice, study: Study, judge: str | None, *, text: bool) -> None:
         check_can_map(rating_slice)
         self._slice = rating_slice
-        asked = rating_slice.asked_of(judge) if judge in rating_slice.judges else None
-        if asked is None:
+        if judge is None:
+            labelled = rating_slice.labels.dropna().set_index(UNIT)
+            verdicts = pd.DataFrame(index=labelled.index)
+        elif judge in rating_slice.judges:
+            labelled = rating_slice.asked_of(judge).labels.dropna().set_index(UNIT)
+            verdicts = _verdict_columns(rating_slice, study, judge, labelled.index)
+        else:
             raise CannotFitError("the judge has no verdict on it")
-        labelled = asked.labels.dropna().set_index(UNIT)
-        verdicts = _verdict_columns(rating_slice, study, judge, labelled.index)
         is_complete = verdicts.notna().all(axis=1)
         self._unread = labelled[~is_complete].reset_index()
         self.units = labelled[is_complete].reset_index()
@@ -79,7 +85,7 @@ class TextMap:
         }
 
     def _dense(self, inputs: Inputs) -> Floats:
-        columns = [self._verdicts.to_numpy()]
+        columns = [self._verdicts.to_numpy(float)]
         if inputs >= Inputs.LENGTH:
             columns.append(np.array([[length_feature(text)] for text in self._texts]))
         return np.hstack(columns)

@@ -19,6 +19,7 @@ _NAME_OF = {
     "response": r"(?:response|reply|an[ ]answer|respuesta|resposta|erantzun|réponse|antwort|回答|إجابة|उत्तर|উত্তর)",
     "question": r"(?:question|pregunta|galdera|frage|问题|質問|سؤال|प्रश्न|প্রশ্ন)",
     "summary": r"(?:summary|sentences?|resum|laburpen|résumé|zusammenfassung|摘要|要約)",
+    "rubric": r"(?:rubri|rúbrica|errubrika|grille|bewertungsraster)",
 }
 # Up to three words that end in "!", as in "Sure thing!", and any Markdown before the preface itself.
 _GREETING = rf"(?:¡?{_OPENER}(?:[ ]\w+){{0,2}}[!.！。]\s+)?[*#_ ¡]{{0,6}}"
@@ -193,15 +194,15 @@ def without_writers_chatter(text: str, kind: str) -> str:
 
     Args:
         text: What the model wrote.
-        kind: `response`, `question` or `summary`. A response may offer more help, or be code, in earnest.
+        kind: `response`, `question`, `summary` or `rubric`. A response may offer more help, or be code, in earnest.
     """
     text = text.strip()
     for _ in range(_MOST_LAYERS):
         if preface := _PREFACE_OF[kind].match(text):
             text = text[preface.end() :]
         if closing := _LAST_PARAGRAPH.search(text):
-            # A summary of a critique rightly speaks of "this response".
-            is_note = kind != "summary" and _NOTE_ON_WRITING.match(closing[1])
+            # A rubric, or a summary of a critique, rightly speaks of "this response".
+            is_note = kind not in ("summary", "rubric") and _NOTE_ON_WRITING.match(closing[1])
             is_offer = kind != "response" and _OFFER.match(closing[1])
             if is_note or is_offer:
                 text = text[: closing.start()].rstrip()

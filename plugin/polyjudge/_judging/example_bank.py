@@ -2,9 +2,8 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
-from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -116,7 +115,7 @@ class ExampleBank:
         if self.settings.choose == "nearest":
             # The nearest stands last, beside the item.
             return _spread(pool.by_likeness(question), related, count)[::-1]
-        chosen = _first_of_each_family((entry for entry in pool.by_turns if entry.family not in related), count)
+        chosen = _by_turns(pool.by_band, related, count)
         return sorted(chosen, key=_content_hash)  # An order that rose with the label would be a hint of its own.
 
     def _pool(self, criterion: str, language: str) -> "_Pool":
@@ -150,10 +149,9 @@ class _Pool:
         return len(self._entries) if is_whole_set else DEFAULT_COUNT
 
     @cached_property
-    def by_turns(self) -> list[Labelled]:
-        """All examples, with the parts of the scale taking turns: its ends first, and then what lies between."""
-        by_band = [[entry for entry in self._entries if entry.band == band] for band in (0, 4, 2, 3, 1)]
-        return [entry for turn in zip_longest(*by_band) for entry in turn if entry]
+    def by_band(self) -> list[list[Labelled]]:
+        """The examples in each part of the scale: its ends first, and then what lies between."""
+        return [[entry for entry in self._entries if entry.band == band] for band in (0, 4, 2, 3, 1)]
 
     def by_likeness(self, question: Question) -> list[Labelled]:
         """Returns all examples, starting with the one whose input and response are most like the question's."""
@@ -182,18 +180,28 @@ class _TextIndex:
         return np.asarray((self._vectorizer.transform([f" {text} "]) @ self._vectors).toarray()[0])
 
 
-def _first_of_each_family(entries: Iterable[Labelled], count: int) -> list[Labelled]:
-    """Returns the first `count` examples. A document gets a second one only if there are too few documents."""
-    chosen: dict[int, Labelled] = {}
-    spare = []
-    for entry in entries:
-        if entry.family in chosen:
-            spare.append(entry)
-        else:
-            chosen[entry.family] = entry
-        if len(chosen) == count:
+def _by_turns(bands: Sequence[Sequence[Labelled]], related: set[int], count: int) -> list[Labelled]:
+    """Returns `count` unrelated examples, one from each band in turn, from different documents where possible."""
+    chosen: list[Labelled] = []
+    taken: set[tuple[int, int]] = set()  # by band and position
+    while len(chosen) < count:
+        before = len(chosen)
+        for number, band in enumerate(bands):
+            families = {entry.family for entry in chosen}
+            best = None
+            for position, entry in enumerate(band):
+                if entry.family in related or (number, position) in taken:
+                    continue
+                if best is None or entry.family not in families:
+                    best = position
+                if entry.family not in families:
+                    break
+            if best is not None and len(chosen) < count:
+                taken.add((number, best))
+                chosen.append(band[best])
+        if len(chosen) == before:
             break
-    return [*chosen.values(), *spare][:count]
+    return chosen
 
 
 def _spread(entries: Sequence[Labelled], related: set[int], count: int) -> list[Labelled]:

@@ -58,7 +58,7 @@ def read_written_text(reply: str, kind: str, material: str) -> WrittenText:
 
     Args:
         reply: The model's whole reply.
-        kind: What was asked for: `translation`, `response`, `question` or `summary`.
+        kind: What was asked for: `translation`, `response`, `question`, `summary` or `rubric`.
         material: The text that the model was given to translate or to write about.
     """
     tag = answer_tag(kind, material)

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from polyjudge._catalog.judges import resolve_judge
+from polyjudge._data.sheets.tables import fold_name
 from polyjudge._judging.example_bank import ExampleBank
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.errors import PolyjudgeError
@@ -29,6 +30,9 @@ def with_examples(judge: ResolvedJudge, settings: Examples, measured: Study | No
     if settings.source:
         try:
             study = load(settings.source, human=settings.human, scale=settings.scale)
+            # A plain list of examples names no rater.
+            if study.labels.empty and (column := _label_column(study)):
+                study = load(settings.source, human=column, scale=settings.scale)
         except PolyjudgeError as error:
             raise PolyjudgeError(
                 f"examples: {error}\nFor examples, the keys `human` and `scale` stand for --human and --scale, as in "
@@ -43,6 +47,15 @@ def with_examples(judge: ResolvedJudge, settings: Examples, measured: Study | No
         )
     bank = ExampleBank(study, settings) if study.examples else None
     if not bank or not bank.criteria:
-        fix = "Raise max_characters." if settings.max_characters else "It needs a column named response, and ratings."
+        fix = (
+            "Raise max_characters."
+            if settings.max_characters
+            else "It needs the columns response and score. Name any other column of labels under `human`."
+        )
         raise PolyjudgeError(f"examples: {settings.source or 'the source'} has no labelled response to show. {fix}")
     return replace(judge, settings=judge.settings.model_copy(update={"examples": settings}), examples=bank)
+
+
+def _label_column(study: Study) -> str | None:
+    columns = [column for example in study.examples[:1] for column in example.source_fields]
+    return next((column for column in columns if fold_name(column) in ("score", "label", "rating")), None)

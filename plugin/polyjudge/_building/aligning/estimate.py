@@ -15,7 +15,7 @@ from polyjudge._runs.dry_run import IMAGE_TOKENS, DryRun, ModelEstimate, ReplySi
 
 from .changes import EXAMPLES
 from .rubric import CASES, ROUNDS
-from .search import Plan
+from .search import MOST_TAKEN_BACK, Plan
 
 _SAMPLE = 50
 _RUBRIC_TOKENS = ReplySize(500, "assumed for a rubric, with no reasoning")
@@ -34,7 +34,9 @@ def estimate(plan: Plan, model_args: Mapping[str, Any], writer_args: Mapping[str
 
     writer_calls = 0 if plan.no_rubric else ROUNDS * len(plan.study.criteria)
     # Examples that are too long are tried again in a smaller number.
-    later = 2 * len(with_examples) * choose + learn + test + (0 if plan.no_rubric else ROUNDS * learn + choose)
+    later = (2 * len(with_examples) + MOST_TAKEN_BACK) * choose + learn + test
+    if not plan.no_rubric:
+        later += (1 + ROUNDS) * learn + choose
     earlier = (1 + len(plan.changes) - len(with_examples)) * choose + test
     earlier = min(earlier, plan.budget - test)
     writer_calls = min(writer_calls, plan.budget - test - earlier)

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from polyjudge._analysis.calibration import CannotFitError
 from polyjudge._analysis.slices import rating_slices
-from polyjudge._analysis.text_map import TextMap
+from polyjudge._analysis.text_map import MOST_ITEMS, TextMap
 from polyjudge._judging.calibrated import PANEL
 from polyjudge._judging.jury import JURY
 from polyjudge._judging.plan import labelled_items
@@ -25,9 +25,6 @@ from .labels import FOR_A_MAP, study_of, usable_labels
 from .trial import KEPT, Attempt, Trial
 
 log = logging.getLogger("polyjudge")
-
-# A fit inverts a matrix with a row and a column for each item.
-_MOST_ITEMS = 3000
 
 
 def recorded_judge(study: Study, names: Sequence[str]) -> str:
@@ -130,7 +127,7 @@ def _at_most_enough(study: Study) -> tuple[Study, list[str]]:
     items = labelled_items(study)
     for item in items:
         counts[item.example.language] += 1
-        if counts[item.example.language] <= _MOST_ITEMS:
+        if counts[item.example.language] <= MOST_ITEMS:
             kept.append(item)
     if len(kept) == len(items):
         return study, []

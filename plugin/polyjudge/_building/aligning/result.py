@@ -15,7 +15,7 @@ from polyjudge._analysis.hindsight import widened_for_fitting
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.slices import RatingSlice, rating_slices
 from polyjudge._analysis.statistics import agreement_statistics
-from polyjudge._analysis.text_map import ratings_of
+from polyjudge._analysis.text_map import MOST_ITEMS, TextMap, ratings_of
 from polyjudge._judging.calibrated import ALIGNED, PANEL
 from polyjudge._records.rating import Rating
 from polyjudge._records.signature import Signature
@@ -24,6 +24,7 @@ from polyjudge._stats.bootstrap import Estimate
 
 from .trial import Trial
 
+_TEXT_MAP = "the map without verdicts"
 _HELD_OUT = str(Signature(PANEL, "held out", judge_hash="folds"))
 
 
@@ -42,12 +43,14 @@ class Alignment:
         self.study = with_verdicts(trial.tested, **{self.before: trial.before, ALIGNED: after})
         """The tested items, with the verdicts of both judges."""
         self._baselines: dict[tuple[str, str], Baseline] = {}
-        others: dict[str, list[Rating]] = {TEXT: [], on_new_systems(TEXT): []}
+        others: dict[str, list[Rating]] = {TEXT: [], on_new_systems(TEXT): [], _TEXT_MAP: []}
         for rating_slice in rating_slices(replace(trial.study, ratings=trial.study.labels)):
             if baseline := baselines_of(rating_slice, trial.study).get(TEXT):
                 self._baselines[rating_slice.language, rating_slice.criterion.name] = baseline
                 others[TEXT] += _on_tested_items(rating_slice, baseline.verdicts, trial.before)
                 others[on_new_systems(TEXT)] += _on_tested_items(rating_slice, baseline.new_systems, trial.before)
+                if trial.candidate and trial.candidate.calibration and len(rating_slice.labels) <= MOST_ITEMS:
+                    others[_TEXT_MAP] += TextMap(rating_slice, trial.study, None, text=True).held_out().new_documents
         others[on_new_systems(ALIGNED)] = trial.new_systems
         ratings = [rating._replace(rater=name) for name, ratings in others.items() for rating in ratings]
         self.slices = list(rating_slices(self.study.with_ratings(ratings)))
@@ -75,7 +78,10 @@ class Alignment:
         if not all(TEXT in rating_slice.judges for rating_slice in self.slices):
             return Estimate(math.nan)
         noise = np.mean([baseline.noise for baseline in self._baselines.values()])
-        return mean_agreement(self.slices, self.final, TEXT).stretched(math.sqrt(1 + noise / 2))
+        # A map also chooses its inputs and keeps to the scale. What that gains is not the judge's doing.
+        rivals = [name for name in (TEXT, _TEXT_MAP) if all(name in part.judges for part in self.slices)]
+        leads = [mean_agreement(self.slices, self.final, rival) for rival in rivals]
+        return min(leads, key=lambda lead: lead.low).stretched(math.sqrt(1 + noise / 2))
 
     def mean(self, rater: str) -> Estimate:
         """Returns a rater's mean agreement, or NaN unless it has verdicts on every criterion."""

@@ -156,20 +156,18 @@ class RubricSearch:
     def make_reflective_dataset(
         self, candidate: dict[str, str], eval_batch: Any, components_to_update: list[str]
     ) -> Mapping[str, Sequence[Mapping[str, Any]]]:
-        """Returns what the writer reads of each item, with the largest disagreement first."""
-        records = []
-        for case in sorted(eval_batch.trajectories, key=self._score):
-            item, rating = case.item, case.ratings[0]  # For a pair, that is the order which is not swapped.
-            systems = (item.system, item.opponent) if self.criterion.pairwise else (item.system,)
-            records.append(
-                {
-                    "texts": fenced_item(item.example, systems, self.judge, TEXT_LIMIT),
-                    "label": self._as_asked(case.label),
-                    "verdict": None if rating.value is None else self._as_asked(rating.value),
-                    "note": (rating.reply or "")[:TEXT_LIMIT],
-                }
-            )
-        return {_KIND: records}
+        """Returns the cases for the writer, with the largest disagreement first."""
+        return {_KIND: [{"case": case} for case in sorted(eval_batch.trajectories, key=self._score)]}
+
+    def _for_writer(self, case: _Case) -> dict[str, Any]:
+        item, rating = case.item, case.ratings[0]  # For a pair, that is the order which is not swapped.
+        systems = (item.system, item.opponent) if self.criterion.pairwise else (item.system,)
+        return {
+            "texts": fenced_item(item.example, systems, self.judge, TEXT_LIMIT),
+            "label": self._as_asked(case.label),
+            "verdict": None if rating.value is None else self._as_asked(rating.value),
+            "note": (rating.reply or "")[:TEXT_LIMIT],
+        }
 
     def _as_asked(self, value: float) -> float:
         return round(self._asked.from_scale(value, self.criterion), 1)
@@ -181,22 +179,23 @@ class RubricSearch:
         components_to_update: list[str],
     ) -> dict[str, str]:
         """Returns the writer's rubric or, if its reply holds none, the old one."""
-        if self.error:
-            return candidate
-        old, cases = candidate[_KIND], reflective_dataset[_KIND]
-        prompt = writing_prompt("revise_rubric", rubric=old, scale=self._asked, cases=cases, tag=answer_tag(_KIND, old))
-        self.rounds += 1
-        self.asker.other_calls += 1
         try:
-            reply = from_thread.run(self.writer.write, [prompt], "")[prompt]
+            return {_KIND: self._revised(candidate[_KIND], [record["case"] for record in reflective_dataset[_KIND]])}
         except Exception as error:
             self.error = error
             return candidate
+
+    def _revised(self, old: str, cases: Sequence[_Case]) -> str:
+        shown = list(map(self._for_writer, cases))
+        prompt = writing_prompt("revise_rubric", rubric=old, scale=self._asked, cases=shown, tag=answer_tag(_KIND, old))
+        self.rounds += 1
+        self.asker.other_calls += 1
+        reply = from_thread.run(self.writer.write, [prompt], "")[prompt]
         written = read_written_text(reply.text, _KIND, old)
         if reply.failure or written.failure or len(written.text) > _LONGEST_RUBRIC:
-            return candidate
+            return old
         self.proposals += 1
-        return {_KIND: rubric_text(with_rubric_text(self._asked, escape_control_tokens(written.text)))}
+        return rubric_text(with_rubric_text(self._asked, escape_control_tokens(written.text)))
 
 
 class _Silence:

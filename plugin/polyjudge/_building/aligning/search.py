@@ -38,6 +38,8 @@ from .trial import DROPPED, KEPT, Attempt, Trial
 # A change is kept if its gain is this many standard errors, which chance gives in one case of twenty.
 _ERRORS_TO_KEEP = 1.645
 _LEAST_GAIN = 0.01
+MOST_TAKEN_BACK = 2
+"""So many of the kept changes are checked again at the end."""
 _NO_CALLS = "not tried: no calls left"
 
 
@@ -78,6 +80,7 @@ class Search:
         self._chosen_ratings: list[Rating] = []  # those of the best judge so far, on the part for choosing
         self._fitted_ratings: list[Rating] = []  # those that its map was fitted on
         self._has_judged_learning_part = False
+        self._kept: dict[int, Change] = {}  # by the position of its attempt
         self._writer_error: RunIncompleteError | None = None
 
     async def run(self, opening_writer: AbstractAsyncContextManager[Writer]) -> Trial:
@@ -86,6 +89,7 @@ class Search:
         for change in self._plan.changes:
             await self._try_change(change)
         await self._try_rubrics(opening_writer)
+        await self._drop_needless_changes()
         await self._try_map()
         return await self._test()
 
@@ -108,10 +112,38 @@ class Search:
             self._attempts.append(Attempt(change.step, str(change), f"not possible: {reason}"))
             return
         ratings = await self._compare(candidate, change.step, str(change), plan.parts.choose)
+        if self._judge is candidate:
+            for position, earlier in list(self._kept.items()):
+                if earlier.settings.keys() == change.settings.keys():
+                    self._give_up(position, "replaced by a better one")
+            self._kept[len(self._attempts) - 1] = change
         examples = change.settings.get("examples")
         is_too_long = any(rating.failure == Failure.TOO_LONG for rating in ratings)
         if examples and examples.count > 2 and is_too_long and self._judge is not candidate:
             await self._try_change(Change(EXAMPLES, {"examples": examples.model_copy(update={"count": 2})}))
+
+    def _give_up(self, position: int, outcome: str) -> None:
+        del self._kept[position]
+        self._attempts[position] = self._attempts[position]._replace(outcome=outcome)
+
+    async def _drop_needless_changes(self) -> None:
+        """Takes back a change that the later ones have made needless, or that won by chance."""
+        plan = self._plan
+        earlier = [position for position, change in list(self._kept.items())[:-1] if change.step != RUBRIC]
+        for position in earlier[-MOST_TAKEN_BACK:]:
+            if not self._can_afford(plan.calls_for(plan.parts.choose)):
+                return
+            without = plan.judge
+            for change in (change for other, change in self._kept.items() if other != position):
+                without = change.applied_to(without, plan.learning)
+            ratings = await self._asker.ratings(without, plan.parts.choose, f"Without {self._kept[position]}")
+            lead = gain(with_verdicts(self._choosing, before=ratings, after=self._chosen_ratings), "after", "before")
+            reads_as_many = sum(rating.value is not None for rating in ratings) >= sum(
+                rating.value is not None for rating in self._chosen_ratings
+            )
+            if reads_as_many and lead.value < _LEAST_GAIN:
+                self._judge, self._chosen_ratings, self._has_judged_learning_part = without, ratings, False
+                self._give_up(position, "dropped: later changes made it needless")
 
     async def _why_no_probabilities(self, candidate: ResolvedJudge) -> str:
         """Makes one call, and returns why the server cannot serve the probability mode, or else the empty text."""
@@ -187,6 +219,8 @@ class Search:
         )
         if candidate := await search.best_judge():
             await self._compare(candidate, RUBRIC, criterion.name, choose)
+            if self._judge is candidate:
+                self._kept[len(self._attempts) - 1] = Change(RUBRIC, {"criteria": candidate.settings.criteria})
         elif search.rounds and not search.proposals:
             self._attempts.append(Attempt(RUBRIC, criterion.name, "dropped: the writer gave no rubric"))
         else:
