@@ -79,10 +79,9 @@ def test_the_one_step_that_helps_is_kept_and_the_others_are_dropped(server, cli,
 
 def test_retrieved_examples_are_found_where_a_fixed_set_does_not_help(server, cli):
     made = rows(60)
+    topics = ["mendiak", "sukaldaritza", "futbola", "zientzia", "opera"]
     for row in made:
-        row["input"] = (
-            f"{row['input']} Gaia: {['mendiak', 'sukaldaritza', 'futbola', 'zientzia', 'opera'][lot(row['item']) - 1] * 3}"
-        )
+        row["input"] += f" Gaia: {topics[lot(row['item']) - 1] * 3}"
 
     def knows(prompt, body):
         last = prompt.rpartition("<example_input>")[2].partition("</example_input>")[0]

@@ -431,6 +431,7 @@ STATISTICS = (
         console_table=MEANS_TABLE,
         is_count=True,
     ),
+    Statistic("kappa_new_systems", higher_is_better=True, kinds=("binary",), limits=(-1, 1), console_table=None),
     # Aligning: means over all criteria, of Pearson's r for scores and otherwise of kappa.
     Statistic("mean_agreement", higher_is_better=True, console_table=None),
     Statistic("mean_agreement_new_systems", higher_is_better=True, console_table=None),

@@ -74,7 +74,7 @@ class TextMap:
         if len(self.units) < _FEWEST_ITEMS or self.units["group"].nunique() < _FEWEST_DOCUMENTS:
             raise CannotFitError("too few items have both a label and a verdict")
         self._groups = group_codes(self.units["group"])
-        self._families = family_codes(self.units["system"]) if rating_slice.criterion.graded else None
+        self._families = family_codes(self.units["system"])
 
         examples = [study.by_key[example_id, rating_slice.language] for example_id in self.units["example"]]
         texts = [example.responses.get(system) for example, system in zip(examples, self.units["system"], strict=True)]
@@ -127,6 +127,8 @@ class TextMap:
         rows = ~np.isnan(new_documents)
         # All folds get the same mean label. A fold's own runs against the labels that it lacks.
         values = np.clip(new_documents + self._labels.mean(), criterion.low, criterion.high)
+        if not criterion.graded:
+            new_systems = np.clip(new_systems + self._labels.mean(), 0, 1)
         unread = ratings_of(self._slice, self._unread, np.full(len(self._unread), np.nan))
         return HeldOut(
             new_documents=ratings_of(self._slice, self.units[rows], values[rows]) + unread,
@@ -175,7 +177,7 @@ class HeldOut(NamedTuple):
 
     new_documents: list[Rating]
     new_systems: list[Rating]
-    """From fits that saw no system of the item's family either. Only their correlation means anything."""
+    """From fits that saw no system of the item's family either. Of scores, only the correlation means anything."""
     noise: float
     """The fit's `share_of_noise`."""
 

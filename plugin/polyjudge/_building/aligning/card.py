@@ -162,7 +162,7 @@ def _warnings(alignment: Alignment) -> Iterator[str]:
     if any(attempt.outcome == KEPT and attempt.step in (EXAMPLES, RUBRIC) for attempt in trial.attempts):
         yield "The examples and rubrics come from the systems that were tested. Their gain on others is not measured."
     elif fits and math.isnan(new_systems.value):
-        yield "There is no figure for new systems: that needs scores, and systems of several families."
+        yield "There is no figure for new systems: that needs a column `system`, with several model families."
     if (most := max((len(fit.terms) for fit in fits), default=0)) > 1:
         yield f"The map reads the verdicts on up to {most} criteria, so a score on one of them takes that many calls."
 

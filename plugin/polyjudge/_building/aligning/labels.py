@@ -48,6 +48,11 @@ def usable_labels(study: Study, minimum: Minimum, has_learned: Callable[[Example
     """
     if study.labels.empty:
         raise PolyjudgeError("align needs labels. Give a task, or name the people's columns with --human.")
+    for source in study.provenance:
+        if not source.may_train:
+            raise PolyjudgeError(
+                f"The authors of the data in {source.task} ask that nothing be trained on it. Leave it out."
+            )
     origins = set(study.labels["source"])
     origin = "human" if "human" in origins else min(origins)
     ratings = study.ratings[study.ratings["source"].isin([origin, "judge"]) & (study.ratings["variant"] == "")]

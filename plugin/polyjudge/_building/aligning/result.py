@@ -14,7 +14,7 @@ from polyjudge._analysis.gain import gain, mean_agreement, with_verdicts
 from polyjudge._analysis.hindsight import widened_for_fitting
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.slices import RatingSlice, rating_slices
-from polyjudge._analysis.statistics import agreement_statistics
+from polyjudge._analysis.statistics import agreement_statistics, look_up
 from polyjudge._analysis.text_map import MOST_ITEMS, TextMap, ratings_of
 from polyjudge._judging.calibrated import ALIGNED, PANEL
 from polyjudge._records.rating import Rating
@@ -128,8 +128,12 @@ class Alignment:
             if rater != self.before:
                 row = row.noting("held out by document")
             rows = list(compare(rating_slice.judges_by_order[rater], row, statistics, by_system=False))
-            if on_new_systems(rater) in rating_slice.judges:
-                rows.append(new_systems_row(rating_slice.judges[on_new_systems(rater)], row))
+            paired = rating_slice.judges.get(on_new_systems(rater))
+            if paired is not None and rating_slice.criterion.graded:
+                rows.append(new_systems_row(paired, row))
+            elif paired is not None:
+                (kappa,) = compare(paired, row, [look_up("kappa")], by_system=False)
+                rows.append(kappa._replace(statistic="kappa_new_systems"))
             yield from widened_for_fitting(rows, [], noise)
             if rater != TEXT:
                 verdicts = rating_slice.verdicts[rating_slice.verdicts["rater"] == rater]
