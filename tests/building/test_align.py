@@ -126,7 +126,7 @@ def test_a_change_that_wins_the_choice_and_fails_the_test_is_not_kept(server, cl
     shutil.rmtree("aligned")
     server.reply = judge_that(lambda prompt, body: "<example_" in prompt and between(prompt, "input") not in tested)
     done = align(cli)
-    assert preset() == PLAIN and "failed the test" in done.text and not Path("aligned/examples").exists()
+    assert preset() == PLAIN and "not confirmed" in done.text and not Path("aligned/examples").exists()
     assert done.rows.query("rater == 'aligned'")["note"].str.contains("not kept").all()
 
 
@@ -140,6 +140,8 @@ def test_the_budget_and_the_dry_run_bound_the_calls_and_a_rerun_makes_none(serve
     calls = len(server.requests)
     assert planned / 3 < calls <= planned <= budget and len(set(map(str, server.requests))) == calls
     assert align(cli, "--budget", budget).rows.equals(first) and len(server.requests) == calls
+    assert align(cli, "--budget", budget, "--dry-run").rows["calls"].item() == 0
+    assert align(cli, "--budget", budget + 1, "--dry-run").rows["calls"].item() > 0
     assert not any(KEY in path.read_text(encoding="utf-8") for path in Path("aligned").rglob("*.*"))
 
 
@@ -304,3 +306,83 @@ def test_a_rubric_survives_being_written_and_read():
     assert (revised.description, revised.levels) == ("New?\n7: no level\n1: again", {1: "Poor.", 5: "Good: very."})
     plain = with_rubric_text(criterion, "New?\n5: Good.\n2: Fair.")
     assert with_rubric_text(criterion, rubric_text(plain)) == plain
+
+
+def test_new_items_of_a_learned_document_are_flagged_and_never_see_it(server, cli):
+    server.reply = judge_that(lambda prompt, body: "<example_" in prompt)
+    old = [row | {"group": f"source-{row['item']}"} for row in rows(30)]
+    align(cli, source=sheet(old))
+    learned = {row["group"] for row in old} - {f"source-{e.id}" for e in polyjudge.load("aligned/tested").examples}
+    new = [row | {"item": f"new-{row['item']}", "input": f"Beste {row['input']}"} for row in old[::3]]
+    server.requests = []
+    study = polyjudge.rate(polyjudge.load(new), Judge(preset=PRESET))
+    flagged = study.verdicts.query("learned")["example"]
+    assert {study.by_key[item, "eu"].group for item in flagged} == learned
+    assert not any(f"\n{between(prompt, 'input').removeprefix('Beste ')}\n" in prompt for prompt in server.prompts)
+
+
+def test_the_judges_own_examples_lose_the_test_items(server, cli):
+    server.reply = judge_that(lambda prompt, body: False)
+    done = align(cli, "-S", "examples={source: ratings.csv, choose: nearest}", source=sheet(rows(30)))
+    tested = {example.input for example in polyjudge.load("aligned/tested").examples}
+    assert not any(f"<example_input>\n{text}\n" in prompt for text in tested for prompt in server.prompts)
+    assert "cut from 30 inputs to 9" in done.text
+
+
+def test_a_judge_that_is_right_on_the_few_items_that_it_reads_counts_as_zero(server, cli):
+    honest = judge_that(lambda prompt, body: True)
+    server.reply = lambda prompt, body: (
+        honest(prompt, body) if "response_format" in body or lot(prompt) == 1 else "Hmm."
+    )
+    text = align(cli, source=sheet(rows(40))).text
+    assert "goes from .00 to 1.00: a gain of +1.00" in text and "counts as zero" in text
+
+
+def test_a_mode_that_the_server_rejects_is_left_out_and_a_small_budget_still_fits_a_map(server, cli):
+    honest = judge_that(lambda prompt, body: False)
+    server.reply = lambda prompt, body: Raw(400) if "response_format" in body else honest(prompt, body)
+    text = align(cli, "--budget", 450, source=sheet(rows(label=by_length))).text
+    assert "mode=json - not possible" in text and preset() == PLAIN | {"calibration": "map.json"}
+    assert len(server.requests) <= 452  # A rejected call is followed by one that checks the server.
+
+
+def test_tasks_that_share_a_criterion_are_refused(server, cli):
+    for first, name in enumerate(("one", "two")):
+        sheet(rows(first=100 * first), f"{name}.csv")
+        write(f"judge_{name}.yaml", TASK.format(name=name).replace("task: ", "task: judge_"))
+    assert "one task at a time" in align(cli, "judge_two.yaml", source="judge_one.yaml", code=2).text
+
+
+def test_the_sentence_that_a_judge_was_aligned_on_finds_its_revised_rubric_and_scale(server, cli):
+    def polite(response):
+        return "yes" if lot(response, 2) == 1 else "no"
+
+    def reply(prompt, body):
+        if "<rubric>" in prompt:
+            return f"<rubric>{RULE}</rubric>"
+        return f"[RESULT] {polite(between(prompt, 'response') if RULE in prompt else prompt)}"
+
+    server.reply = reply
+    made = [{key: cell for key, cell in row.items() if key != "criterion"} for row in rows(label=polite)]
+    align(cli, "--criterion", "Is it polite?", source=sheet(made))
+    verdict = Judge(preset=PRESET).score(response="kaixo", criterion="Is it polite?")
+    assert RULE in server.prompts[-1] and verdict.value == (polite("kaixo") == "yes")
+
+
+def test_a_judge_that_never_gives_a_verdict_is_called_so(server, cli):
+    server.reply = lambda prompt, body: "No idea."
+    text = align(cli, source=sheet(rows(25)), code=3).text
+    assert "hold no verdict (30 no_verdict)" in text and "No idea." in text
+    assert not any("<rubric>" in prompt for prompt in server.prompts)
+
+
+def test_items_that_a_server_always_rejects_do_not_block_the_result(server, cli):
+    honest = judge_that(lambda prompt, body: "<example_" in prompt)
+
+    def reply(prompt, body):
+        if "<response>" not in prompt:
+            return "1"
+        return Raw(400) if lot(between(prompt, "input"), 6) == 1 else honest(prompt, body)
+
+    server.reply = reply
+    assert "rests on the other items" in align(cli, source=sheet(rows()), code=3).text and "examples" in preset()

@@ -143,3 +143,10 @@ def test_shuffled_labels_rarely_give_a_gain():
 def test_what_cannot_work_says_why(cli, made, options, message):
     assert message in cli("align", sheet(made), "-o", "aligned", *options, code=2).err
     assert not Path("aligned").exists()
+
+
+def test_a_rare_answer_keeps_its_agreement(cli):
+    made = rows(100, label=lambda text: "yes" if lot(text, 8) == 1 else "no")
+    made = with_judge(made, lambda row: "yes" if row["score"] == "yes" or lot(f"x{row['response']}", 6) == 1 else "no")
+    result, _ = align(cli, sheet(made))
+    assert value(result, "kappa", rater="aligned") == pytest.approx(value(result, "kappa", rater="gpt"), abs=0.1)

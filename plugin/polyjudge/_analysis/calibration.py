@@ -169,6 +169,8 @@ def _held_out_rows(
     with_hindsight = beside_labels(fitted.clip(criterion.low, criterion.high))
 
     row = rating_slice.row(PANEL).noting("held out by document")
+    for judge in rating_slice.learned_counts:
+        row = row.noting(f"too good, since {judge} learned from some of these items")
     statistics = agreement_statistics(criterion).values()
     correlations = [statistic for statistic in statistics if statistic.name in CORRELATIONS]
     others = [statistic for statistic in statistics if statistic.name not in CORRELATIONS]

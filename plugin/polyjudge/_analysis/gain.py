@@ -40,11 +40,25 @@ def gain(study: Study, after: str, before: str, noise: float = 0) -> Estimate:
     is_unread = any(is_mostly_unread(part, after) for part in slices)
     if is_unread or read_after < COMPARABLE_SHARE * read_before:
         return Estimate(math.nan)
-    slices = [_as_constant(part, before) if is_mostly_unread(part, before) else part for part in slices]
+    slices = _with_unread_as_zero(slices, before)
     lead = mean_agreement(slices, after, before).stretched(math.sqrt(1 + noise))
     # A judge that runs against the labels by chance is beaten by any other, and by a map that turns it around.
     own = mean_agreement(slices, after).stretched(math.sqrt(1 + noise))
     return lead if own.low > 0 else lead.reaching([own.low])
+
+
+def on_shared_items(study: Study, after: str, before: str) -> tuple[float, float]:
+    """Returns the two values of which `gain` is the difference: that of `before`, and that of `after`."""
+    slices = _with_unread_as_zero(list(rating_slices(study)), before)
+    first, second = (
+        agreement_on_shared_items([slices], rater, [after, before], statistic_for=gain_statistic).value
+        for rater in (before, after)
+    )
+    return first, second
+
+
+def _with_unread_as_zero(slices: Sequence[RatingSlice], rater: str) -> list[RatingSlice]:
+    return [_as_constant(part, rater) if is_mostly_unread(part, rater) else part for part in slices]
 
 
 def with_verdicts(study: Study, **ratings_by_name: Iterable[Rating]) -> Study:

@@ -32,6 +32,7 @@ _FEWEST_DOCUMENTS = 5
 _MOST_LOST = 0.05
 # A map with more inputs must lower the squared error by this share.
 _LEAST_IMPROVEMENT = 0.01
+_THRESHOLDS = 40
 
 
 class Inputs(IntEnum):
@@ -94,36 +95,40 @@ class TextMap:
         kernel = dense_kernel(self._dense(inputs))
         return kernel + _ngram_kernel(self._texts) if inputs == Inputs.NGRAMS else kernel
 
-    def _best_inputs(self, is_left_out: Mask) -> Inputs:
-        """Returns the inputs that predict best across folds of the other rows."""
+    def _choose(self, is_left_out: Mask) -> tuple[Inputs, float]:
+        """Returns the inputs that predict best across folds of the other rows, and what to add to a prediction."""
         folds = []
         for in_fold in fold_masks(self._groups[~is_left_out], FOLDS):
             folds.append(np.zeros(len(is_left_out), bool))
             folds[-1][~is_left_out] = in_fold
-        best, best_error = Inputs.VERDICTS, np.inf
+        labels = np.concatenate([self._labels[in_fold] for in_fold in folds])
+        best, best_error, best_predictions = Inputs.VERDICTS, np.inf, labels
         for inputs, ridge in self._ridges.items():
-            error = 0.0
+            by_fold = []
             for in_fold in folds:
                 is_unseen = in_fold | is_left_out
-                predictions = ridge.held_out(self._labels, is_unseen)[in_fold[is_unseen]]
-                error += ((predictions + self._labels[~is_unseen].mean() - self._labels[in_fold]) ** 2).sum()
+                centred = ridge.held_out(self._labels, is_unseen)[in_fold[is_unseen]]
+                by_fold.append(centred + self._labels[~is_unseen].mean())
+            predictions = np.concatenate(by_fold)
+            error = ((predictions - labels) ** 2).sum()
             if error < (1 - _LEAST_IMPROVEMENT) * best_error:
-                best, best_error = inputs, error
-        return best
+                best, best_error, best_predictions = inputs, error, predictions
+        return best, 0.0 if self._slice.criterion.graded else 0.5 - _best_threshold(labels, best_predictions)
 
     def held_out(self, is_test: Mask | None = None) -> "HeldOut":
         """Predicts each row from a fit without its fold of documents, or else the test rows from one on the rest."""
         criterion = self._slice.criterion
         new_documents, new_systems, fitted = np.full((3, len(self._labels)), np.nan)
         for in_fold in fold_masks(self._groups, FOLDS) if is_test is None else [is_test]:
-            ridge = self._ridges[self._best_inputs(in_fold)]
-            new_documents[in_fold] = ridge.held_out(self._labels, in_fold)
+            inputs, shift = self._choose(in_fold)
+            ridge = self._ridges[inputs]
+            new_documents[in_fold] = ridge.held_out(self._labels, in_fold) + shift
             fitted[in_fold] = ridge.fitted(self._labels)[in_fold]
             for in_family in [] if self._families is None else fold_masks(self._families):
                 is_unseen, is_wanted = in_fold | in_family, in_fold & in_family
                 new_systems[is_wanted] = 0
                 if is_wanted.any() and not is_unseen.all():
-                    new_systems[is_wanted] = ridge.held_out(self._labels, is_unseen)[is_wanted[is_unseen]]
+                    new_systems[is_wanted] = ridge.held_out(self._labels, is_unseen)[is_wanted[is_unseen]] + shift
         rows = ~np.isnan(new_documents)
         # All folds get the same mean label. A fold's own runs against the labels that it lacks.
         values = np.clip(new_documents + self._labels.mean(), criterion.low, criterion.high)
@@ -140,7 +145,7 @@ class TextMap:
         """Returns the fit on all rows, as weights that can be saved."""
         from sklearn.linear_model import Ridge  # It takes a second to import.
 
-        inputs = self._best_inputs(np.zeros(len(self._labels), bool))
+        inputs, shift = self._choose(np.zeros(len(self._labels), bool))
         dense = self._dense(inputs)
         deviations = dense.std(axis=0)
         # These are the features whose products make the kernel.
@@ -162,7 +167,7 @@ class TextMap:
             criterion=self._slice.criterion.name,
             labels=self._slice.origin,
             items=len(self._labels),
-            intercept=_rounded(ridge.intercept_ - dense.mean(axis=0) @ weights),
+            intercept=_rounded(ridge.intercept_ + shift - dense.mean(axis=0) @ weights),
             terms=tuple(
                 Term(rater=rater, criterion=criterion, signature=signature, weight=_rounded(weight))
                 for (rater, criterion, signature), weight in zip(self._verdicts.columns, weights, strict=False)
@@ -210,6 +215,16 @@ def _verdict_columns(rating_slice: RatingSlice, study: Study, judge: str, units:
             columns[key] = column
             is_complete = is_complete & column.notna()
     return pd.DataFrame(columns)
+
+
+def _best_threshold(labels: Floats, predictions: Floats) -> float:
+    """Returns the prediction above which yes gives the best kappa. For a rare answer, a half is never reached."""
+    thresholds = np.linspace(predictions.min(), predictions.max(), _THRESHOLDS + 2)[1:-1]
+    says_yes = predictions > thresholds[:, None]
+    by_chance = says_yes.mean(axis=1) * labels.mean() + (1 - says_yes.mean(axis=1)) * (1 - labels.mean())
+    kappas = ((says_yes == labels).mean(axis=1) - by_chance) / np.maximum(1 - by_chance, 1e-9)
+    # Of those that are nearly as good, the middle one is least likely to cut through a cluster.
+    return float(np.quantile(thresholds[kappas >= kappas.max() - _LEAST_IMPROVEMENT], 0.5, method="lower"))
 
 
 def _rounded(number: float) -> float:

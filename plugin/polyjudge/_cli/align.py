@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from polyjudge._records.connection import Connection
+from polyjudge._records.connection import DEFAULT_BUDGET, Connection
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Judge
 
@@ -50,7 +50,7 @@ def align(
     model: Model = None,
     output: Output = None,
     writer: Writer = None,
-    budget: Budget = 3000,
+    budget: Budget = DEFAULT_BUDGET,
     text: Text = True,
     dry_run: options.DryRun = False,
     json: options.Json = False,
@@ -67,7 +67,7 @@ def align(
     """
     from polyjudge._analysis.results import results_table
     from polyjudge._building.aligning.align import conclude, from_recorded, plan_search, run_search
-    from polyjudge._building.aligning.folder import CARD, check_folder
+    from polyjudge._building.aligning.folder import CARD, check_folder, has_finished
     from polyjudge._building.aligning.recorded import recorded_judge
     from polyjudge._catalog.judges import resolve_judge
 
@@ -80,6 +80,9 @@ def align(
     settings = judge.to_judge([model] if model else None)
     if model or (not source.judges and resolve_judge(settings).settings.models):
         plan = plan_search(study, settings, criteria=criteria or (), budget=budget, writer=writer, text=text)
+        if dry_run and output and has_finished(output, plan.fingerprint):
+            _print_no_calls("Every reply is already saved", json=json)
+            return
         if dry_run:
             _print_plan(plan, connection.to_connection(), json=json)
             return
@@ -88,7 +91,7 @@ def align(
     else:
         name = recorded_judge(study, source.judges or ())
         if dry_run:
-            _print_no_calls(json=json)
+            _print_no_calls("A map is fitted to recorded verdicts", json=json)
             return
         settings = settings if judge.to_settings() else _saved_settings(sources, name)
         trial = from_recorded(study, name, settings, criteria=criteria or (), writer=writer, text=text)
@@ -135,9 +138,9 @@ def _print_plan(plan: "Plan", connection: Connection, *, json: bool) -> None:
     print_estimate(run, lines, json=json)
 
 
-def _print_no_calls(*, json: bool) -> None:
+def _print_no_calls(reason: str, *, json: bool) -> None:
     import pandas as pd
 
-    print_note("A map is fitted to recorded verdicts, so the run makes no call and costs nothing.")
+    print_note(f"{reason}, so the run makes no call and costs nothing.")
     if json:
         print_json(pd.DataFrame([{"calls": 0, "input_tokens": 0, "output_tokens": 0, "cost": 0.0}]))

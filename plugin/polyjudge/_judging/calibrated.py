@@ -38,8 +38,13 @@ def with_calibration_criteria(item: Item, calibration: Calibration | None) -> It
     criteria = {criterion.name: criterion for criterion in item.criteria}
     for name, criterion in criteria.items():
         fitted = calibration.criteria.get(name, criterion)
+        if calibration.learned_from and fitted.steps != criterion.steps:
+            raise PolyjudgeError(
+                f"The map gives {name} from {fitted.low} to {fitted.high}, and the source has it from {criterion.low} "
+                f"to {criterion.high}. Read the source with the --scale and --judge-scale that `align` was given."
+            )
         # An aligned judge brings its own wording, whatever the source says.
-        if (fitted.steps != criterion.steps) if calibration.learned_from else (fitted != criterion):
+        if not calibration.learned_from and fitted != criterion:
             raise PolyjudgeError(f"The calibration was fitted on another '{name}', in scale or rubric. Fit it again.")
     for criterion in item.criteria:
         for term in _fit_for(calibration, criterion, item.example.language).terms:

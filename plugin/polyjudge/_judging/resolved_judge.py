@@ -24,6 +24,7 @@ from .example_bank import ExampleBank
 from .modes import MODES, Mode
 from .parse import Parser
 from .rubrics import DEFAULT_RUBRIC_LANGUAGE, CriterionChoice, Rubrics
+from .sentence_criteria import is_sentence, name_of_sentence
 from .template import Template
 
 log = logging.getLogger("polyjudge")
@@ -319,6 +320,8 @@ class ResolvedJudge:
         fitted = sorted({fit.criterion for fit in self.calibration.fits})
         if choice is None and len(fitted) == 1:
             choice = fitted[0]
+        if isinstance(choice, str) and choice not in self.calibration.criteria and is_sentence(choice):
+            choice = name_of_sentence(choice)
         if not isinstance(choice, str) or choice not in self.calibration.criteria:
             raise PolyjudgeError(f"Name a criterion of the calibration. {suggest(choice, fitted)}")
         return self.calibration.criteria[choice]

@@ -75,7 +75,8 @@ class Rubrics:
         if is_list_of_names(name, known):
             raise PolyjudgeError(f"Give several criteria as a list, and not as the one text '{name}'.")
         if is_sentence(name):
-            return Criterion(name=name_of_sentence(name), description=name.strip())
+            own = self._criteria.get(name_of_sentence(name))  # An aligned judge has it, perhaps in other words.
+            return own or Criterion(name=name_of_sentence(name), description=name.strip())
         raise PolyjudgeError(
             f"There is no criterion '{name}'. {suggest(name, known)} To add your own, write it as a sentence that "
             "ends in a full stop or a question mark, or list it under `criteria` in the judge's settings."

@@ -8,6 +8,8 @@ from typing import Any
 from .errors import PolyjudgeError
 
 DEFAULT_CONCURRENCY = 16
+DEFAULT_BUDGET = 3000
+"""The most calls of `align`."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,7 +1,7 @@
 """The record of which items a judge has learned from."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Literal
 
 from pydantic import field_serializer
@@ -20,12 +20,18 @@ class Learned(Record):
     texts: frozenset[str] = frozenset()
     """Hashes of their inputs."""
 
-    def adding(self, examples: Iterable[Example]) -> "Learned":
+    def adding(self, examples: Sequence[Example]) -> "Learned":
         """Returns the record with these examples too."""
         ids = defaultdict(set, {language: set(known) for language, known in self.ids.items()})
         texts = set(self.texts)
+        # Numbers that run on through several languages are those of rows, and cannot lead to a translation.
+        has_one_language = len({example.language for example in examples}) == 1
+        has_translations = len({example.id for example in examples}) < len(examples)
         for example in examples:
-            ids[example.language].update(source_ids(example))
+            own_ids = [
+                name for name in source_ids(example) if has_one_language or has_translations or not name.isdigit()
+            ]
+            ids[example.language].update(own_ids)
             texts.update(input_hashes(example))
         return Learned(ids={language: frozenset(ids[language]) for language in sorted(ids)}, texts=frozenset(texts))
 

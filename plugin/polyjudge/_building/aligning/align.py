@@ -19,10 +19,11 @@ from polyjudge._judging.rubrics import CriterionChoice
 from polyjudge._models.concurrency import run_sync
 from polyjudge._models.saved_calls import SavedCalls
 from polyjudge._models.writer import open_writer
-from polyjudge._records.connection import DEFAULT_CONCURRENCY, Connection
-from polyjudge._records.criterion import Criterion
+from polyjudge._records.connection import DEFAULT_BUDGET, DEFAULT_CONCURRENCY, Connection
+from polyjudge._records.criterion import UNNAMED_CRITERION, Criterion
 from polyjudge._records.errors import PolyjudgeError, abbreviated
 from polyjudge._records.judge import Judge
+from polyjudge._records.learned import Learned
 from polyjudge._records.study import Study
 from polyjudge._runs.criteria import choose_criteria
 from polyjudge._runs.job import plan_job
@@ -30,10 +31,10 @@ from polyjudge._sources.load_judge import load_judge, with_examples
 
 from . import card
 from .asking import Asker
-from .budget import DEFAULT_BUDGET, within_budget
+from .budget import within_budget
 from .changes import changes_to_try
-from .folder import CALLS, CARD, TESTED, History, check_folder, write_preset, write_study
-from .labels import FOR_A_SEARCH, split, study_of, usable_labels
+from .folder import CALLS, CARD, TESTED, History, check_folder, claim_folder, write_preset, write_study
+from .labels import FOR_A_SEARCH, as_given, split, study_of, usable_labels
 from .recorded import align_recorded, recorded_judge
 from .result import Alignment
 from .search import Plan, Search
@@ -144,12 +145,18 @@ def plan_search(
     trained = replace(judge, trained_on=learned_by_model(model))
     asked = job.study.on_criteria({question.criterion.name for question in job.questions})
     if asked.labels.empty and not study.labels.empty:
-        raise PolyjudgeError(f"No label is on these criteria. The source has: {abbreviated(study.criteria)}.")
+        raise PolyjudgeError(
+            f"No label is on these criteria. The source has: {abbreviated(study.criteria)}. A file with labels on "
+            "several criteria needs a column named criterion."
+        )
+    unnamed = asked.criteria.get(UNNAMED_CRITERION)
+    if unnamed and not unnamed.description and UNNAMED_CRITERION not in judge.settings.criteria:
+        log.warning("The source names no criterion, so the judge is only asked about quality. Give --criterion.")
     labelled = usable_labels(asked, FOR_A_SEARCH, trained.has_learned_from)
     whole = split(labelled)
-    learning = study_of(labelled, whole.learn)
-    if judge.settings.examples and not judge.settings.examples.source:  # They must not come from the test part.
-        judge = with_examples(judge, judge.settings.examples, learning)
+    learning = as_given(study_of(labelled, whole.learn), job.study)
+    unseen = as_given(study_of(labelled, [*whole.choose, *whole.test]), job.study)
+    judge, notes = _without_examples_from(unseen, judge)
 
     changes = changes_to_try(judge, labelled)
     no_rubric = _why_no_rubric(judge, labelled)
@@ -158,7 +165,9 @@ def plan_search(
     parts = within_budget(whole, budget, judge.settings.repeats, len(changes) + (0 if no_rubric else 1))
     return Plan(
         study=labelled,
+        source=job.study,
         judge=judge,
+        notes=notes,
         learning=learning,
         parts=parts,
         changes=changes,
@@ -167,6 +176,24 @@ def plan_search(
         writer=writer or model,
         no_rubric=no_rubric,
     )
+
+
+def _without_examples_from(unseen: Study, judge: ResolvedJudge) -> tuple[ResolvedJudge, list[str]]:
+    """Returns the judge without any example that is related to some items, and a note if it had such examples."""
+    bank = judge.examples
+    if not bank:
+        return judge, []
+    record = Learned().adding(unseen.examples)
+    kept = {example.key for example in bank.study.examples if not record.includes(example)}
+    if len(kept) == len(bank.study.examples):
+        return judge, []
+    if not kept:
+        raise PolyjudgeError("All the judge's examples are among the items that it would be tested on. Remove them.")
+    note = (
+        f"The judge's own examples were cut from {len(bank.study.examples):,} inputs to {len(kept):,}. The others "
+        "are among those that it is tested on or chosen by. The figure before, and the preset, use only the rest."
+    )
+    return with_examples(judge, bank.settings.model_copy(update={"source": None}), bank.study.only(kept)), [note]
 
 
 def _check_judge(judge: ResolvedJudge) -> None:
@@ -206,8 +233,13 @@ def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, 
                 trial = await Search(plan, asker, history).run(writer)
             finally:
                 await asker.close()
-        message = "Used %s of the budget of %s calls. The judge was called %s times; its other replies were saved."
-        log.warning(message, *(f"{count:,}" for count in (asker.used, plan.budget, len(asker.calls.new))))
+        if not trial.incomplete:
+            history.note_finished(plan.fingerprint)
+        new, saved = len(asker.calls.new), max(0, len(asker.calls.asked) - len(asker.calls.new))
+        log.warning(
+            f"The judge gave {new:,} new replies, and {saved:,} were at hand. With the writer's, that is "
+            f"{asker.used:,} calls of a budget of {plan.budget:,}."
+        )
         return trial
 
     return run_sync(search())
@@ -215,7 +247,7 @@ def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, 
 
 def conclude(trial: Trial, folder: Path) -> tuple[Alignment, str]:
     """Writes the preset, the card and the tested items. Returns the figures, and the card's summary as plain text."""
-    History(folder)
+    claim_folder(folder)
     alignment = Alignment(trial)
     judge = trial.candidate if trial.candidate and alignment.is_kept else trial.original
     blocks = card.summary(alignment, folder)

@@ -10,7 +10,7 @@ from polyjudge._models.open_backends import open_backends
 from polyjudge._models.saved_calls import SavedCalls
 from polyjudge._records.connection import Connection
 from polyjudge._records.errors import RunIncompleteError
-from polyjudge._records.rating import CALL_FAILURES, FINAL_FAILURES, Rating
+from polyjudge._records.rating import CALL_FAILURES, FINAL_FAILURES, Failure, Rating
 from polyjudge._records.study import Study, iter_ratings
 from polyjudge._runs.grader import Grader
 from polyjudge._runs.outcome import incomplete_run
@@ -36,8 +36,7 @@ class Asker:
         self.calls = calls
         self.other_calls = 0
         """The calls that count against the budget without passing through here, such as a writer's."""
-        self.failed: list[Rating] = []
-        """The ratings whose calls still fail."""
+        self._failed: list[Rating] = []
         self._connection = connection
         self._budget = budget
         self._progress = progress
@@ -58,6 +57,17 @@ class Asker:
     def left(self) -> int:
         """The calls that the budget still allows."""
         return self._budget - self.used
+
+    def failed_calls_error(self) -> RunIncompleteError | None:
+        """Returns the error to end with, if some calls still fail."""
+        if not self._failed:
+            return None
+        count = sum(reply.failure in CALL_FAILURES for reply in self.calls.new)
+        last = self._failed[-1]
+        return RunIncompleteError(
+            f"{count:,} of {len(self.calls.new):,} calls failed, so the result rests on the other items. The same "
+            f"command tries them again. One was for item '{last.example}': {last.failure}: {(last.reply or '')[:300]}"
+        )
 
     async def close(self) -> None:
         """Closes the model."""
@@ -101,7 +111,9 @@ class Asker:
             await grader.ask({member.rater: unanswered}, receive)
 
         failed = [rating for rating in ratings if rating.failure in CALL_FAILURES]
-        self.failed += failed
-        if len(failed) > max(1, _MOST_FAILED * len(ratings)):
+        self._failed += failed
+        # A server may reject single items for good, as a content filter does. Waiting would not help with those.
+        temporary = [rating for rating in failed if rating.failure != Failure.REJECTED]
+        if len(temporary) > max(1, _MOST_FAILED * len(ratings)):
             raise RunIncompleteError(str(incomplete_run(ratings)))
         return sorted(ratings, key=lambda rating: rating.key)  # The order of arrival must not change a result.

@@ -7,7 +7,6 @@ from polyjudge._records.errors import PolyjudgeError
 
 from .labels import Parts
 
-DEFAULT_BUDGET = 3000
 _FEWEST_ITEMS = (18, 18, 24)  # to learn from, to choose on and to test on
 # The learning part is judged once as it is, and there should be room for two revised rubrics.
 _PASSES_TO_LEARN = 3

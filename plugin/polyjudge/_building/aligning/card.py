@@ -4,23 +4,25 @@ import math
 import re
 import shlex
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from polyjudge._analysis.baselines import TEXT
-from polyjudge._analysis.gain import gain_statistic
+from polyjudge._analysis.gain import on_shared_items
 from polyjudge._analysis.numbers import short_estimate, short_number
 from polyjudge._analysis.scorecard.cards import scorecards
-from polyjudge._analysis.scorecard.reading import items_read
+from polyjudge._analysis.scorecard.reading import is_mostly_unread, items_read
 from polyjudge._analysis.scorecard.text import scorecard_text, text_table, wrapped
+from polyjudge._analysis.slices import RatingSlice
 from polyjudge._judging.calibrated import ALIGNED
 from polyjudge._judging.plan import ITEM_KEY
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._records.base import UNKNOWN_LANGUAGE
+from polyjudge._records.errors import abbreviated
 from polyjudge._records.plain_text import plain
 from polyjudge._sources.members import members_of
-from polyjudge._stats.agreement import value_of
 
 from .changes import EXAMPLES, RUBRIC
 from .folder import PRESET, TESTED
@@ -30,6 +32,7 @@ from .rubric import rubric_text
 from .trial import KEPT
 
 _SMALL_GAIN = 0.1
+_NOTABLE_LOSS = 0.05
 # A gain of this many standard errors is found in four runs of five.
 _ERRORS_TO_FIND = 2.8
 
@@ -78,13 +81,19 @@ def _outcome(alignment: Alignment) -> str:
     items = len({rating.item_key for rating in trial.before})
     where = f"{items:,} items from {len({example.document for example in trial.tested.examples}):,} documents"
     where += ", each predicted by a fit on other documents" if trial.is_by_folds else " that had no part in any choice"
-    before, after = (short_number(alignment.mean(rater).value) for rater in (alignment.before, ALIGNED))
-    change = f"On {where}, agreement goes from {before} to {after}"
+    change = ""
+    if not math.isnan(alignment.gain.value):
+        before, after = map(short_number, on_shared_items(alignment.study, ALIGNED, alignment.before))
+        change = f"On {where}, agreement goes from {before} to {after}"
     gain = short_estimate(alignment.gain, signed=True)
     if alignment.is_kept:
         return f"The aligned judge is better. {change}: a gain of {gain}."
-    if not trial.candidate:
-        reason = "No change was clearly better on the part for choosing."
+    if not trial.candidate and any(is_mostly_unread(part, alignment.before) for part in alignment.slices):
+        causes = Counter(rating.failure for rating in trial.before if rating.failure)
+        counts = abbreviated(f"{count:,} {cause}" for cause, count in causes.most_common())
+        reason = f"Most replies of the judge hold no verdict ({counts}), and no change mended that."
+    elif not trial.candidate:
+        reason = "No change that was tried was clearly better."
     elif math.isnan(alignment.gain.value):
         reason = "The changed judge gave too few verdicts on the test part."
     else:
@@ -98,7 +107,7 @@ def _labels_needed(alignment: Alignment) -> str:
     error = gain.stderr if gain.stderr > 0 else alignment.mean(alignment.before).stderr
     size = max(gain.value, _SMALL_GAIN) if gain.value > 0 else _SMALL_GAIN
     tested, labelled = (len(study.labels.groupby(ITEM_KEY)) for study in (trial.tested, trial.study))
-    if not _ERRORS_TO_FIND * error > size:
+    if gain.high < size or not _ERRORS_TO_FIND * error > size:
         return ""
     needed = tested * (_ERRORS_TO_FIND * error / size) ** 2 / (1 if trial.is_by_folds else TEST_SHARE)
     if needed <= labelled:
@@ -114,19 +123,18 @@ def _figures(alignment: Alignment) -> str:
     }
     rows = []
     for rating_slice in alignment.slices:
-        criterion, language = rating_slice.criterion, rating_slice.language
-        name = criterion.name if language == UNKNOWN_LANGUAGE else f"{criterion.name} ({language})"
-        cells = []
-        for rater in raters.values():
-            read = rating_slice.read.get(rater)
-            measure = gain_statistic(criterion).measure
-            value = math.nan if read is None else value_of(measure, *read[["label", "verdict"]].to_numpy(float).T)
-            cells.append(short_number(value))
-        read_after, asked = items_read(rating_slice, ALIGNED if alignment.trial.candidate else alignment.before)
-        rows.append([name, *cells, str(asked) if read_after == asked else f"{read_after}/{asked}"])
+        cells = [short_number(alignment.value(rating_slice, rater)) for rater in raters.values()]
+        counts = [items_read(rating_slice, rater) for rater in (alignment.before, ALIGNED) if rater in raters.values()]
+        reads = dict.fromkeys(str(read) if read == asked else f"{read}/{asked}" for read, asked in counts)
+        rows.append([_name(rating_slice), *cells, ", ".join(reads)])
     if len(rows) > 1:
         rows.append(["mean", *(short_number(alignment.mean(rater).value) for rater in raters.values()), ""])
     return text_table(["criterion", *raters, "read"], rows)
+
+
+def _name(rating_slice: RatingSlice) -> str:
+    name, language = rating_slice.criterion.name, rating_slice.language
+    return name if language == UNKNOWN_LANGUAGE else f"{name} ({language})"
 
 
 def _legend(alignment: Alignment) -> str:
@@ -138,6 +146,13 @@ def _legend(alignment: Alignment) -> str:
         legend += " Text alone is a formula on the response's characters, with no judge."
     if any(on_new_systems(TEXT) in part.judges for part in alignment.slices):
         legend += " For new systems, a fit has seen no system of the same family."
+    if split := sum(int(part.labels["label"].isna().sum()) for part in alignment.slices):
+        legend += f" {split:,} labels are left out, since people split evenly."
+    judges = [rater for rater in (alignment.before, ALIGNED) if alignment.trial.candidate]
+    if any(is_mostly_unread(part, alignment.before) for part in alignment.slices):
+        legend += " Where the judge before gave a verdict on under half of the items, its agreement counts as zero."
+    elif any(len(set(items_read(part, rater))) > 1 for part in alignment.slices for rater in judges):
+        legend += " The table has each judge on the items that it read, and the gain is on those that both read."
     return legend
 
 
@@ -145,9 +160,12 @@ def _warnings(alignment: Alignment) -> Iterator[str]:
     trial, over_text = alignment.trial, alignment.gain_over_text
     lead = short_estimate(over_text, signed=True)
     if over_text.low > 0:
-        yield f"The judge adds to the text alone: its lead is {lead}."
+        yield f"The judge adds to the text alone: its lead over the best fit without a judge is {lead}."
     elif not math.isnan(over_text.value):
-        yield f"On these items, the judge adds nothing to the text alone that could not be chance: its lead is {lead}."
+        yield (
+            "On these items, the judge adds nothing to the text alone that could not be chance: its lead over the "
+            f"best fit without a judge is {lead}."
+        )
     if not alignment.is_kept or not trial.candidate:
         return
     fits = trial.candidate.calibration.fits if trial.candidate.calibration else ()
@@ -156,6 +174,13 @@ def _warnings(alignment: Alignment) -> Iterator[str]:
             "Warning: the map reads the response's text, so it rewards a style and a length. Never tune or select a "
             "system against it: a system can gain that reward without getting better. --no-text leaves the text out."
         )
+    worse = [
+        _name(part)
+        for part in alignment.slices
+        if alignment.value(part, ALIGNED) < alignment.value(part, alignment.before) - _NOTABLE_LOSS
+    ]
+    if worse:
+        yield f"Warning: the judge got worse on {abbreviated(worse)}. To align that alone, give --criterion."
     before, new_systems = alignment.mean(alignment.before), alignment.mean(on_new_systems(ALIGNED))
     if new_systems.value <= before.value:
         yield "Warning: on new systems, the aligned judge does no better than the judge did before."
@@ -171,7 +196,7 @@ def _attempts(alignment: Alignment) -> Iterator[Block]:
     trial = alignment.trial
     rows = []
     for attempt in trial.attempts:
-        outcome = "failed the test" if attempt.outcome == KEPT and not alignment.is_kept else attempt.outcome
+        outcome = "not confirmed" if attempt.outcome == KEPT and not alignment.is_kept else attempt.outcome
         gain = short_estimate(attempt.gain, signed=True) if attempt.gain else "-"
         rows.append([attempt.step, attempt.change or "-", gain, outcome])
     if trial.is_by_folds:
@@ -202,8 +227,11 @@ def _wording(judge: ResolvedJudge, alignment: Alignment, criterion: str) -> str:
 def _usage(alignment: Alignment, folder: Path) -> str:
     preset, first = (folder / PRESET).as_posix(), alignment.slices[0]
     language = "" if first.language == UNKNOWN_LANGUAGE else f', language="{first.language}"'
-    return (
-        f'judge(criterion="{first.criterion.name}"{language}, preset="{preset}")\n'
-        f"{shlex.join(['polyjudge', 'rate', 'SOURCE', '--preset', preset, '-o', 'DIR'])}\n"
-        f"{shlex.join(['polyjudge', 'report', (folder / TESTED).as_posix()])}"
-    )
+    trial = alignment.trial
+    lines = []
+    if trial.original.settings.models or alignment.is_kept:
+        model = "" if trial.original.settings.models else ', model="MODEL"'
+        verdicts = [] if trial.original.settings.models else ["--judge", trial.name]
+        lines.append(f'judge(criterion="{first.criterion.name}"{language}, preset="{preset}"{model})')
+        lines.append(shlex.join(["polyjudge", "rate", "SOURCE", *verdicts, "--preset", preset, "-o", "DIR"]))
+    return "\n".join([*lines, shlex.join(["polyjudge", "report", (folder / TESTED).as_posix()])])

@@ -49,8 +49,11 @@ def changes_to_try(judge: ResolvedJudge, study: Study) -> list[Change]:
             continue  # Its template or its other settings rule that out.
         changes.append(Change(SETTINGS, settings))
     if not any(example.images for example in study.examples):
+        limit = judge.settings.examples.max_characters if judge.settings.examples else None
         for choose in ("fixed", "nearest"):
-            changes.append(Change(EXAMPLES, {"examples": Examples(count=DEFAULT_COUNT, choose=choose)}))
+            changes.append(
+                Change(EXAMPLES, {"examples": Examples(count=DEFAULT_COUNT, choose=choose, max_characters=limit)})
+            )
     return changes
 
 

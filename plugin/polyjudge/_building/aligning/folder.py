@@ -1,5 +1,6 @@
 """The folder of an alignment: the preset with all that it names, and what a rerun needs to know."""
 
+import logging
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -17,6 +18,8 @@ from polyjudge._records.base import Record
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.study import Study
 
+log = logging.getLogger("polyjudge")
+
 PRESET, CARD, CALLS, TESTED = "judge.yaml", "card.md", "calls.jsonl", "tested"
 _HISTORY, _MAP, _LEARNED, _EXAMPLES, _TEMPLATE = "alignment.json", "map.json", "learned.json", "examples", "judge.jinja"
 
@@ -29,16 +32,17 @@ class _Saved(Record):
     """A hash of each aligned judge that was measured on the test part."""
     without_probabilities: tuple[str, ...] = ()
     """The models whose server has answered without probabilities."""
+    finished: tuple[str, ...] = ()
+    """A hash of each plan that needs no further call."""
 
 
 class History:
-    """What earlier runs into a folder found out. Making it claims the folder."""
+    """What earlier runs into a folder found out."""
 
     def __init__(self, folder: Path) -> None:
-        check_folder(folder)
+        claim_folder(folder)
         self._path = folder / _HISTORY
-        self._saved = read_json(self._path, _Saved, fix="Restore it.") if self._path.exists() else _Saved()
-        self._save()
+        self._saved = read_json(self._path, _Saved, fix="Replace its content with {}.")
 
     @property
     def without_probabilities(self) -> tuple[str, ...]:
@@ -54,9 +58,19 @@ class History:
         self._save(tested=tuple(dict.fromkeys([*self._saved.tested, judge_hash])))
         return len(self._saved.tested) - 1
 
+    def note_finished(self, plan_hash: str) -> None:
+        """Saves that all the calls of a plan are answered."""
+        self._save(finished=tuple(dict.fromkeys([*self._saved.finished, plan_hash])))
+
     def _save(self, **changes: object) -> None:
         self._saved = self._saved.model_copy(update=changes)
         replace_file(self._path, self._saved.model_dump_json(indent=1).encode() + b"\n")
+
+
+def has_finished(folder: Path, plan_hash: str) -> bool:
+    """Returns whether a folder holds the replies to all the calls of a plan. It changes nothing."""
+    path = folder / _HISTORY
+    return path.exists() and (folder / CALLS).exists() and plan_hash in read_json(path, _Saved, fix="").finished
 
 
 def check_folder(folder: Path) -> None:
@@ -67,6 +81,13 @@ def check_folder(folder: Path) -> None:
     taken = [name for name in ours if (folder / name).exists()]
     if taken and not (folder / _HISTORY).exists():
         raise PolyjudgeError(f"{folder} already holds {taken[0]}, which align did not write. Name a new folder.")
+
+
+def claim_folder(folder: Path) -> None:
+    """Marks a folder as that of an alignment, and creates it if it does not exist."""
+    check_folder(folder)
+    if not (folder / _HISTORY).exists():
+        replace_file(folder / _HISTORY, _Saved().model_dump_json(indent=1).encode() + b"\n")
 
 
 def write_preset(folder: Path, judge: ResolvedJudge, study: Study, *, is_aligned: bool) -> None:
@@ -89,6 +110,10 @@ def write_preset(folder: Path, judge: ResolvedJudge, study: Study, *, is_aligned
     has_own_rubrics = any(example.rubric for example in study.examples)
     criteria = {} if has_own_rubrics else dict(study.criteria)
     criteria |= {name: criterion for name, criterion in judge.settings.criteria.items() if name in study.criteria}
+    first, *others = study.criteria.values()
+    has_one_scale = first.kind == "ordinal" and all(other.on(first) == other for other in others)
+    if has_own_rubrics and has_one_scale and not judge.settings.scale and (first.low, first.high) != (1, 5):
+        settings["scale"] = f"{first.low}-{first.high}"
     if criteria:
         settings["criteria"] = {name: _without_name(stored_fields(criterion)) for name, criterion in criteria.items()}
 
@@ -100,6 +125,7 @@ def write_preset(folder: Path, judge: ResolvedJudge, study: Study, *, is_aligned
     if judge.aligned_on:
         settings["learned_from"], files[_LEARNED] = _LEARNED, judge.aligned_on.model_dump_json(indent=1) + "\n"
 
+    earlier = (folder / PRESET).read_bytes() if (folder / PRESET).exists() else None
     (folder / PRESET).unlink(missing_ok=True)  # A stop in between must not leave a preset with another's files.
     for name in (_TEMPLATE, _MAP, _LEARNED):
         if name in files:
@@ -115,6 +141,8 @@ def write_preset(folder: Path, judge: ResolvedJudge, study: Study, *, is_aligned
     replace_file(
         folder / PRESET, f"# Written by polyjudge align. {CARD} says how well this judge does.\n{text}".encode()
     )
+    if earlier not in (None, (folder / PRESET).read_bytes()):
+        log.warning("This replaces an earlier preset in %s. Its command makes it again from the saved replies.", folder)
 
 
 def write_study(folder: Path, study: Study | None) -> None:

@@ -10,6 +10,7 @@ from polyjudge._judging.plan import ITEM_KEY, Item, labelled_items
 from polyjudge._records.errors import PolyjudgeError, abbreviated
 from polyjudge._records.example import Example
 from polyjudge._records.hashing import digest
+from polyjudge._records.relatives import without_task
 from polyjudge._records.study import Study
 from polyjudge._runs.splits import family_names
 
@@ -53,6 +54,11 @@ def usable_labels(study: Study, minimum: Minimum, has_learned: Callable[[Example
             raise PolyjudgeError(
                 f"The authors of the data in {source.task} ask that nothing be trained on it. Leave it out."
             )
+    if clashing := [name for name in study.criteria if name != without_task(name)]:
+        raise PolyjudgeError(
+            f"Several of these tasks have a criterion named {without_task(clashing[0])}, and a preset can hold only "
+            "one. Align one task at a time."
+        )
     origins = set(study.labels["source"])
     origin = "human" if "human" in origins else min(origins)
     ratings = study.ratings[study.ratings["source"].isin([origin, "judge"]) & (study.ratings["variant"] == "")]
@@ -68,7 +74,9 @@ def usable_labels(study: Study, minimum: Minimum, has_learned: Callable[[Example
     if not kept:
         raise PolyjudgeError("The judge has already learned from all these items. Label items of other documents.")
     if len(kept) < len(labelled):
-        log.warning("%d items are left out, since the judge has already learned from them.", len(labelled) - len(kept))
+        log.warning(
+            "The labels on %d inputs are left out, since the judge has learned from them.", len(labelled) - len(kept)
+        )
     return _with_enough_labels(study.only(kept), minimum)
 
 
@@ -117,6 +125,11 @@ def split(study: Study) -> Parts:
     if not all(parts):
         raise PolyjudgeError("One document has so many of the labels that they cannot be split in three. Label others.")
     return parts
+
+
+def as_given(study: Study, source: Study) -> Study:
+    """Returns a part of the usable labels with the source's own `group` again, by which later items are recognised."""
+    return replace(study, examples=tuple(source.by_key[example.key] for example in study.examples))
 
 
 def study_of(study: Study, items: Iterable[Item]) -> Study:

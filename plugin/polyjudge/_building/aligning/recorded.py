@@ -21,7 +21,7 @@ from polyjudge._records.study import Study, iter_ratings
 from polyjudge._workflows.scorecard import named_judges
 
 from .changes import MAP
-from .labels import FOR_A_MAP, study_of, usable_labels
+from .labels import FOR_A_MAP, as_given, study_of, usable_labels
 from .trial import KEPT, Attempt, Trial
 
 log = logging.getLogger("polyjudge")
@@ -77,7 +77,7 @@ def align_recorded(source: Study, name: str, judge: ResolvedJudge, *, text: bool
         original=judge,
         name=name,
         before=list(iter_ratings(study_of_maps.verdicts)),
-        candidate=replace(judge, calibration=calibration_of(fits, study, study)),
+        candidate=replace(judge, calibration=calibration_of(fits, study, as_given(study, source))),
         after=[rating for part in held_out for rating in part.new_documents],
         new_systems=[rating for part in held_out for rating in part.new_systems],
         noise=fmean(part.noise for part in held_out),
@@ -144,9 +144,8 @@ def _notes_on_judge(study: Study, name: str, judge: ResolvedJudge) -> list[str]:
         warning = study.judge_warnings.get(name)
         return [
             *([f"{name}: {warning}."] if warning else []),
-            "These verdicts were recorded outside polyjudge. The gain holds for verdicts that are made in the same "
-            "way, to which `polyjudge rate FILE --judge NAME --preset PRESET -o DIR` applies the map. A scorer asks a "
-            "model with polyjudge's own prompt, and then the gain may differ.",
+            "These verdicts were recorded outside polyjudge, and the figures hold for verdicts that are made in the "
+            "same way. A scorer asks a model with polyjudge's own prompt, so its agreement may differ.",
         ]
     for language, criterion, signature in signatures.values:
         served = judge.for_model(ModelIdentity(Signature.parse(signature).model)).for_language(language)

@@ -10,9 +10,10 @@ import numpy as np
 from polyjudge._analysis.agreement import compare, new_systems_row
 from polyjudge._analysis.baselines import TEXT, Baseline, baselines_of
 from polyjudge._analysis.coverage import coverage
-from polyjudge._analysis.gain import gain, mean_agreement, with_verdicts
+from polyjudge._analysis.gain import gain, gain_statistic, mean_agreement, with_verdicts
 from polyjudge._analysis.hindsight import widened_for_fitting
 from polyjudge._analysis.results import Result
+from polyjudge._analysis.scorecard.reading import is_mostly_unread
 from polyjudge._analysis.slices import RatingSlice, rating_slices
 from polyjudge._analysis.statistics import agreement_statistics, look_up
 from polyjudge._analysis.text_map import MOST_ITEMS, TextMap, ratings_of
@@ -20,6 +21,7 @@ from polyjudge._judging.calibrated import ALIGNED, PANEL
 from polyjudge._records.rating import Rating
 from polyjudge._records.signature import Signature
 from polyjudge._records.study import Study
+from polyjudge._stats.agreement import value_of
 from polyjudge._stats.bootstrap import Estimate
 
 from .trial import Trial
@@ -42,6 +44,7 @@ class Alignment:
         after = [rating._replace(signature=_HELD_OUT) for rating in trial.after] if trial.is_by_folds else trial.after
         self.study = with_verdicts(trial.tested, **{self.before: trial.before, ALIGNED: after})
         """The tested items, with the verdicts of both judges."""
+        self._means: dict[str, Estimate] = {}
         self._baselines: dict[tuple[str, str], Baseline] = {}
         others: dict[str, list[Rating]] = {TEXT: [], on_new_systems(TEXT): [], _TEXT_MAP: []}
         for rating_slice in rating_slices(replace(trial.study, ratings=trial.study.labels)):
@@ -75,7 +78,7 @@ class Alignment:
     @cached_property
     def gain_over_text(self) -> Estimate:
         """The final judge's lead over the text alone. It is NaN if some criterion has no such baseline."""
-        if not all(TEXT in rating_slice.judges for rating_slice in self.slices):
+        if math.isnan(self.mean(TEXT).value) or math.isnan(self.mean(self.final).value):
             return Estimate(math.nan)
         noise = np.mean([baseline.noise for baseline in self._baselines.values()])
         # A map also chooses its inputs and keeps to the scale. What that gains is not the judge's doing.
@@ -84,16 +87,19 @@ class Alignment:
         return min(leads, key=lambda lead: lead.low).stretched(math.sqrt(1 + noise / 2))
 
     def mean(self, rater: str) -> Estimate:
-        """Returns a rater's mean agreement, or NaN unless it has verdicts on every criterion."""
+        """Returns a rater's mean agreement, or NaN unless it has most verdicts on every criterion."""
         if rater not in self._means:
-            is_whole = all(len(rating_slice.read.get(rater, ())) for rating_slice in self.slices)
+            is_whole = all(rater in part.judges and not is_mostly_unread(part, rater) for part in self.slices)
             estimate = mean_agreement(self.slices, rater) if is_whole else Estimate(math.nan)
             self._means[rater] = estimate.stretched(math.sqrt(1 + self.trial.noise)) if rater == ALIGNED else estimate
         return self._means[rater]
 
-    @cached_property
-    def _means(self) -> dict[str, Estimate]:
-        return {}
+    def value(self, rating_slice: RatingSlice, rater: str) -> float:
+        """Returns a rater's agreement on one criterion, or NaN if most of its verdicts are missing."""
+        if rater not in rating_slice.judges or is_mostly_unread(rating_slice, rater):
+            return math.nan
+        labels, verdicts = rating_slice.read[rater][["label", "verdict"]].to_numpy(float).T
+        return value_of(gain_statistic(rating_slice.criterion).measure, labels, verdicts)
 
     @cached_property
     def results(self) -> list[Result]:
@@ -109,7 +115,7 @@ class Alignment:
         reason = "too few verdicts were read" if self.trial.candidate else "no change was worth testing"
         rows.append(row._replace(rater=ALIGNED, versus=self.before).of("gain", self.gain).if_undefined(reason))
         over_text = row._replace(rater=self.final, versus=TEXT).of("gain_over_text", self.gain_over_text)
-        rows.append(over_text.if_undefined("the text alone could not be fitted"))
+        rows.append(over_text.if_undefined("the text alone could not be fitted, or too few verdicts were read"))
         if self.is_kept:
             return rows
         return [row.noting("not kept: no gain is shown") if row.rater == ALIGNED else row for row in rows]

@@ -33,6 +33,8 @@ CASES = 8
 TEXT_LIMIT = 1500
 """The characters of each text that it is shown."""
 _LONGEST_RUBRIC = 4000
+_SHORTEST_UNTAGGED_RUBRIC = 20
+_MOST_FAILED_ROUNDS = 2
 _KIND = "rubric"
 # "3: what that score means", also as an entry of a list or in bold.
 _LEVEL_LINE = re.compile(r"[-*\s]*(?:Score )?(-?\d{1,3})\**\s?[:：]\**\s*(\S.*)")
@@ -126,15 +128,18 @@ class RubricSearch:
         return None if best is self.judge else best
 
     def _should_stop(self, gepa_state: Any) -> bool:
+        if self.rounds - self.proposals >= _MOST_FAILED_ROUNDS:
+            return True
         # gepa also counts the rounds in which the judge was right on every item, and nothing was written.
         return bool(self.error or self.rounds >= ROUNDS or gepa_state.i >= 4 * ROUNDS or not self.has_calls())
 
     def _judge_with(self, text: str) -> ResolvedJudge:
         if text == rubric_text(self._asked):
             return self.judge
-        words = with_rubric_text(self._asked, text).on(self.criterion)
+        own = self.judge.settings.criteria.get(self.criterion.name, self.criterion)
+        words = with_rubric_text(self._asked, text).on(own)
         update = {"description": words.description, "levels": words.levels, "language": words.language}
-        criteria = self.judge.settings.criteria | {self.criterion.name: self.criterion.model_copy(update=update)}
+        criteria = self.judge.settings.criteria | {self.criterion.name: own.model_copy(update=update)}
         return with_settings(self.judge, {"criteria": criteria})
 
     def evaluate(self, batch: list[Item], candidate: dict[str, str], capture_traces: bool = False) -> Any:
@@ -192,7 +197,8 @@ class RubricSearch:
         self.asker.other_calls += 1
         reply = from_thread.run(self.writer.write, [prompt], "")[prompt]
         written = read_written_text(reply.text, _KIND, old)
-        if reply.failure or written.failure or len(written.text) > _LONGEST_RUBRIC:
+        is_a_remark = not written.was_enclosed and len(written.text) < _SHORTEST_UNTAGGED_RUBRIC
+        if reply.failure or written.failure or is_a_remark or len(written.text) > _LONGEST_RUBRIC:
             return old
         self.proposals += 1
         return rubric_text(with_rubric_text(self._asked, escape_control_tokens(written.text)))

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from statistics import fmean
 
 from polyjudge._analysis.calibration import CannotFitError, check_can_map
@@ -20,8 +21,8 @@ from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import NoProbabilitiesError, PolyjudgeError, RunIncompleteError
 from polyjudge._records.hashing import digest
 from polyjudge._records.learned import Learned
-from polyjudge._records.rating import Failure, Rating
-from polyjudge._records.study import Study
+from polyjudge._records.rating import CALL_FAILURES, Failure, Rating
+from polyjudge._records.study import Study, iter_ratings
 from polyjudge._runs.outcome import incomplete_run
 from polyjudge._runs.writing import incomplete_writing
 from polyjudge._stats.bootstrap import Estimate
@@ -30,7 +31,7 @@ from .asking import Asker
 from .budget import calls_for
 from .changes import EXAMPLES, MAP, RUBRIC, Change
 from .folder import History
-from .labels import Parts, study_of
+from .labels import Parts, as_given, study_of
 from .recorded import calibration_of, inputs_in_words
 from .rubric import RubricSearch
 from .trial import DROPPED, KEPT, Attempt, Trial
@@ -49,7 +50,10 @@ class Plan:
 
     study: Study
     """All the usable labels."""
+    source: Study
+    """The study that they were taken from."""
     judge: ResolvedJudge
+    notes: list[str]
     learning: Study
     """The labels of the whole part to learn from, which examples are taken from."""
     parts: Parts
@@ -61,6 +65,16 @@ class Plan:
     writer: str
     no_rubric: str
     """Why no rubric can be revised, or else the empty text."""
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of all that decides which calls are made."""
+        judge = self.judge
+        signatures = [judge.signature(criterion) for criterion in self.study.criteria.values()]
+        examples = [example.to_json() for example in self.study.examples]
+        labels = sorted(map(str, iter_ratings(self.study.labels)))
+        options = [judge.settings.models, judge.settings.repeats, self.budget, self.text, self.writer, self.no_rubric]
+        return digest(signatures, examples, labels, options, size=16)
 
     def calls_for(self, items: Sequence[Item]) -> int:
         """Returns the number of calls in which the judge rates some items."""
@@ -107,19 +121,18 @@ class Search:
         except PolyjudgeError as error:
             self._attempts.append(Attempt(change.step, str(change), f"not possible: {error}"))
             return
-        is_new_to_probabilities = candidate.mode.needs_probabilities and not self._judge.mode.needs_probabilities
-        if is_new_to_probabilities and (reason := await self._why_no_probabilities(candidate)):
+        if "mode" in change.settings and (reason := await self._why_mode_fails(candidate)):
             self._attempts.append(Attempt(change.step, str(change), f"not possible: {reason}"))
             return
-        ratings = await self._compare(candidate, change.step, str(change), plan.parts.choose)
-        if self._judge is candidate:
-            for position, earlier in list(self._kept.items()):
-                if earlier.settings.keys() == change.settings.keys():
-                    self._give_up(position, "replaced by a better one")
-            self._kept[len(self._attempts) - 1] = change
+        ratings = await self._asker.ratings(candidate, plan.parts.choose, str(change))
         examples = change.settings.get("examples")
         is_too_long = any(rating.failure == Failure.TOO_LONG for rating in ratings)
-        if examples and examples.count > 2 and is_too_long and self._judge is not candidate:
+        if (
+            not self._keep_if_better(candidate, change, str(change), ratings)
+            and is_too_long
+            and examples
+            and examples.count > 2
+        ):
             await self._try_change(Change(EXAMPLES, {"examples": examples.model_copy(update={"count": 2})}))
 
     def _give_up(self, position: int, outcome: str) -> None:
@@ -145,16 +158,19 @@ class Search:
                 self._judge, self._chosen_ratings, self._has_judged_learning_part = without, ratings, False
                 self._give_up(position, "dropped: later changes made it needless")
 
-    async def _why_no_probabilities(self, candidate: ResolvedJudge) -> str:
-        """Makes one call, and returns why the server cannot serve the probability mode, or else the empty text."""
+    async def _why_mode_fails(self, candidate: ResolvedJudge) -> str:
+        """Makes one call, and returns why the server cannot serve a judge's mode, or else the empty text."""
         (model,) = candidate.settings.models
         reason = "the server gives no probabilities"
-        if model in self._history.without_probabilities:
+        if candidate.mode.needs_probabilities and model in self._history.without_probabilities:
             self._asker.other_calls += 1
             return reason
         used = self._asker.used
         try:
-            await self._asker.answers(candidate, [next(questions_for(self._plan.parts.choose))])
+            for question in questions_for(self._plan.parts.choose[:5]):  # The server may reject a single item.
+                (rating,) = await self._asker.answers(candidate, [question])
+                if rating.failure not in CALL_FAILURES:
+                    break
         except RunIncompleteError:
             raise
         except PolyjudgeError as error:
@@ -166,16 +182,19 @@ class Search:
             return reason
         return ""
 
-    async def _compare(self, candidate: ResolvedJudge, step: str, change: str, items: Sequence[Item]) -> list[Rating]:
-        """Keeps a candidate if it beats the best judge so far on some items. Returns its ratings."""
-        before = self._chosen_ratings
-        after = await self._asker.ratings(candidate, items, change)
+    def _keep_if_better(self, candidate: ResolvedJudge, change: Change, title: str, after: list[Rating]) -> bool:
+        """Makes a candidate the best judge if its ratings on the part for choosing are clearly better."""
         criteria = {rating.criterion for rating in after}
-        rated = with_verdicts(self._choosing, before=before, after=after).on_criteria(criteria)
-        if self._decide(rated, step, change, after):
-            self._judge = candidate
-            self._chosen_ratings = [rating for rating in before if rating.criterion not in criteria] + after
-        return after
+        rated = with_verdicts(self._choosing, before=self._chosen_ratings, after=after).on_criteria(criteria)
+        if not self._decide(rated, change.step, title, after):
+            return False
+        for position, earlier in list(self._kept.items()):
+            if earlier.settings.keys() == change.settings.keys() and change.step != RUBRIC:
+                self._give_up(position, "replaced by a better one")
+        self._kept[len(self._attempts) - 1] = change
+        self._judge = candidate
+        self._chosen_ratings = [rating for rating in self._chosen_ratings if rating.criterion not in criteria] + after
+        return True
 
     def _decide(self, rated: Study, step: str, change: str, after: Sequence[Rating], noise: float = 0) -> bool:
         """Returns whether the rater `after` is clearly better than `before` and than chance, and notes the attempt."""
@@ -196,6 +215,9 @@ class Search:
         first = _on_criterion(plan.parts.learn, criteria[0]) + _on_criterion(plan.parts.choose, criteria[0])
         if plan.no_rubric or not self._can_afford(plan.calls_for(plan.parts.learn) + plan.calls_for(first) + 1):
             self._attempts.append(Attempt(RUBRIC, "", f"not tried: {plan.no_rubric}" if plan.no_rubric else _NO_CALLS))
+            return
+        if all(rating.failure for rating in self._chosen_ratings):
+            self._attempts.append(Attempt(RUBRIC, "", "not tried: the judge gives no verdict"))
             return
         await self._asker.ratings(self._judge, plan.parts.learn, "The items to learn from")
         self._has_judged_learning_part = True
@@ -218,9 +240,10 @@ class Search:
             self._judge, criterion, learn, plan.learning, asker, writer, lambda: asker.used + needed <= limit
         )
         if candidate := await search.best_judge():
-            await self._compare(candidate, RUBRIC, criterion.name, choose)
-            if self._judge is candidate:
-                self._kept[len(self._attempts) - 1] = Change(RUBRIC, {"criteria": candidate.settings.criteria})
+            change = Change(RUBRIC, {"criteria": candidate.settings.criteria})
+            self._keep_if_better(
+                candidate, change, criterion.name, await asker.ratings(candidate, choose, "A new rubric")
+            )
         elif search.rounds and not search.proposals:
             self._attempts.append(Attempt(RUBRIC, criterion.name, "dropped: the writer gave no rubric"))
         else:
@@ -230,14 +253,17 @@ class Search:
     async def _try_map(self) -> None:
         """Fits a map on the two parts together, and keeps it if it gains across their folds."""
         plan = self._plan
-        study = study_of(plan.study, [*plan.parts.learn, *plan.parts.choose])
+        learn = list(plan.parts.learn)
+        if not self._has_judged_learning_part:
+            # A map on the unchanged judge needs no second pass over the test part.
+            spare = self._asker.left - (2 if self._kept else 1) * plan.calls_for(plan.parts.test)
+            totals = accumulate(plan.calls_for([item]) for item in learn)
+            learn = [item for item, total in zip(learn, totals, strict=True) if total <= spare]
+        study = study_of(plan.study, [*learn, *plan.parts.choose])
         try:
             for rating_slice in rating_slices(study):
                 check_can_map(rating_slice)
-            if not (self._has_judged_learning_part or self._can_afford(plan.calls_for(plan.parts.learn))):
-                self._attempts.append(Attempt(MAP, "", _NO_CALLS))
-                return
-            ratings = await self._asker.ratings(self._judge, plan.parts.learn, "Fitting a map") + self._chosen_ratings
+            ratings = await self._asker.ratings(self._judge, learn, "Fitting a map") + self._chosen_ratings
             rated = with_verdicts(study, before=ratings)
             maps = [TextMap(part, rated, "before", text=plan.text) for part in rating_slices(rated)]
             if len(maps) < len(list(rating_slices(plan.study))):
@@ -255,7 +281,9 @@ class Search:
                 fit.model_copy(update={"terms": tuple(term.model_copy(update={"rater": model}) for term in fit.terms)})
                 for fit in fits
             ]
-            self._judge = replace(self._judge, calibration=calibration_of(fits, plan.study, study))
+            self._judge = replace(
+                self._judge, calibration=calibration_of(fits, plan.study, as_given(study, plan.source))
+            )
             self._fitted_ratings = ratings
 
     async def _test(self) -> Trial:
@@ -269,10 +297,13 @@ class Search:
             name=before[0].rater,
             before=before,
             attempts=self._attempts,
+            notes=list(plan.notes),
         )
-        if judge is not plan.judge:
-            if any(attempt.outcome == KEPT and attempt.step != MAP for attempt in self._attempts):
-                seen = [*plan.learning.examples, *self._choosing.examples]
+        if any(attempt.outcome == _NO_CALLS for attempt in self._attempts):
+            trial.notes.append("Some steps were not tried. To try them, raise --budget.")
+        if self._kept or judge.calibration:
+            if self._kept:
+                seen = [*plan.learning.examples, *as_given(self._choosing, plan.source).examples]
                 judge = replace(judge, aligned_on=(judge.aligned_on or Learned()).adding(seen))
             trial.candidate = judge
             trial.after = await asker.ratings(judge, plan.parts.test, "Testing the aligned judge")
@@ -282,25 +313,28 @@ class Search:
             signatures = sorted({rating.signature for rating in trial.after})
             if earlier := self._history.note_test(digest(signatures)):
                 trial.notes.append(
-                    f"This folder has tested {earlier} other aligned judge(s) on these labels. The more are tested, "
+                    f"This is aligned judge number {earlier + 1} that this folder has tested. The more are tested, "
                     "the likelier it is that one gains by chance. Confirm the result on new labels."
                 )
-        trial.incomplete = incomplete_run(asker.failed) or self._writer_error
+        without_verdicts = None if trial.candidate else incomplete_run(before)
+        trial.incomplete = asker.failed_calls_error() or without_verdicts or self._writer_error
         return trial
 
     def _on_new_systems(self, test_ratings: Sequence[Rating]) -> list[Rating]:
         """Returns the map's predictions for the test items when it is fitted without each one's family of systems."""
         plan = self._plan
-        study = study_of(plan.study, [item for items in plan.parts for item in items])
-        rated = with_verdicts(study, judge=[*self._fitted_ratings, *test_ratings])
+        ratings = [*self._fitted_ratings, *test_ratings]
+        keys = {rating.item_key for rating in ratings}
+        study = study_of(plan.study, [item for items in plan.parts for item in items if item.key in keys])
+        rated = with_verdicts(study, judge=ratings)
         test_documents = {item.example.document for item in plan.parts.test}
-        ratings = []
+        predictions = []
         for rating_slice in rating_slices(rated):
             text_map = TextMap(rating_slice, rated, "judge", text=plan.text)
             is_test = text_map.units["group"].isin(test_documents).to_numpy()
             if is_test.any():
-                ratings += text_map.held_out(is_test).new_systems
-        return ratings
+                predictions += text_map.held_out(is_test).new_systems
+        return predictions
 
 
 def _is_clear(estimate: Estimate) -> bool:

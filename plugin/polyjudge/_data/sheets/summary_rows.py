@@ -79,7 +79,9 @@ def _first_summary(rows: Sequence[RowOutline]) -> int | None:
         lacks_number = has_numbered_ids and not rows[index].response and _is_outside_numbered_rows(rows, index)
         if lacks_number and _could_be_a_statistic(numbers.drop(odd), numbers.iloc[index], in_block=len(odd_ends) > 1):
             return index
-        if _sums_up_other_rows(numbers, index):
+        # A small score equals the total of a few other rows by chance.
+        is_like_items = not _has_fraction(rows[index]) and (numbers.drop(index) == numbers.iloc[index]).any().all()
+        if not (rows[index].response and is_like_items) and _sums_up_other_rows(numbers, index):
             return index
     return None
 
