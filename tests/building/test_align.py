@@ -293,7 +293,7 @@ def test_what_cannot_work_stops_before_any_call(server, cli, made, options, mess
 
 
 def test_without_gepa_the_rubric_is_left_out_and_the_card_says_so(server, cli, monkeypatch):
-    monkeypatch.setattr("polyjudge._building.aligning.align.find_spec", lambda name: None)
+    monkeypatch.setattr("polyjudge._building.aligning.plan.find_spec", lambda name: None)
     server.reply = judge_that(lambda prompt, body: True)
     sheet(rows(25))
     assert "polyjudge[align]" in align(cli, "--writer", MODEL, code=2).text

@@ -160,6 +160,12 @@ def test_the_comparison_refuses_what_was_trained_on_and_pairs_the_rest(cli, trai
     assert set(rows["rater"]) >= {"hf/mono", "hf/multi", f"hf/{tiny}", "baseline:length", "baseline:majority"}
     warned = cli("rate", STARTERS[0], "--model", "hf/mono", "--set", "mode=probability", "--limit", 1, "-o", "r").err
     assert "means nothing" in warned
+    cli("rate", STARTERS[0], "--model", "hf/mono", "--set", "mode=probability", "--limit", 4, "-o", "r")
+    saved = Path("r/ratings.jsonl")
+    marked = saved.read_text(encoding="utf-8")
+    assert "it learned from" in " ".join(cli("agreement", "r").out.split())
+    saved.write_text(marked.replace(', "learned": true', ""), encoding="utf-8")  # as version 0.1.0 saved them
+    assert polyjudge.load("r").verdicts["learned"].sum() == marked.count('"learned"') > 0
 
 
 def test_a_stopped_run_resumes_to_the_same_weights(train, monkeypatch):

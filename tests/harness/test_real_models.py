@@ -1,6 +1,7 @@
 """Each model path once with a real small model. These models are plumbing, not judges."""
 
 import json
+import re
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lm_eval.models.huggingface import HFLM
 from PIL import Image
 
 import polyjudge
+from labelled import rows
 from polyjudge import Judge, PolyjudgeError
 from real_servers import free_port, model_folder, serving
 from support import (
@@ -235,3 +237,15 @@ def test_two_ranks_give_the_numbers_of_one():
     metrics = json.loads(Path("metrics.json").read_text())
     assert metrics["two"] == metrics["one"]
     assert metrics["one"]["{'repeats': 2}"]["failed_off_scale"] == 1 / 39
+
+
+@pytest.mark.slow
+def test_align_runs_with_a_real_model_and_its_examples_change_the_verdicts():
+    made = [row | {"input": "", "response": f"{row['item']} {row['response'][:9]}"} for row in rows(20)]
+    template = str(write("bare.jinja", "Rate from 1 to 5: {{ response }}"))
+    judge = Judge(model=f"hf/{SMALL_MODEL}", mode="probability", template=template, max_tokens=2)
+    options = {"model_args": {"dtype": "float32"}, "progress": False}
+    results = polyjudge.align(polyjudge.load(made), judge, output="aligned", budget=102, **options)
+    assert results.query("statistic == 'read'")["value"].tolist() == [1]
+    fixed = re.search(r"4 fixed examples +(\S+)", Path("aligned/card.md").read_text(encoding="utf-8"))
+    assert float(fixed[1]) != 0 and Path("aligned/judge.jinja").read_text().startswith("Rate")

@@ -15,7 +15,7 @@ from .judging import resumable
 from .options import ConnectionOptions, JudgeOptions, SourceOptions
 
 if TYPE_CHECKING:
-    from polyjudge._building.aligning.search import Plan
+    from polyjudge._building.aligning.plan import Plan
 
 Model = Annotated[
     str | None,
@@ -66,8 +66,9 @@ def align(
     no part in that. It writes DIR/judge.yaml, a preset for any scorer.
     """
     from polyjudge._analysis.results import results_table
-    from polyjudge._building.aligning.align import conclude, from_recorded, plan_search, run_search
+    from polyjudge._building.aligning.align import conclude, from_recorded, run_search
     from polyjudge._building.aligning.folder import CARD, check_folder, has_finished
+    from polyjudge._building.aligning.plan import plan_search
     from polyjudge._building.aligning.recorded import recorded_judge
     from polyjudge._catalog.judges import resolve_judge
 
@@ -80,7 +81,7 @@ def align(
     settings = judge.to_judge([model] if model else None)
     if model or (not source.judges and resolve_judge(settings).settings.models):
         plan = plan_search(study, settings, criteria=criteria or (), budget=budget, writer=writer, text=text)
-        if dry_run and output and has_finished(output, plan.fingerprint):
+        if dry_run and output and has_finished(output, plan.fingerprint(connection.to_connection())):
             _print_no_calls("Every reply is already saved", json=json)
             return
         if dry_run:
@@ -121,8 +122,8 @@ def _saved_settings(sources: list[str], name: str) -> Judge:
 
 
 def _print_plan(plan: "Plan", connection: Connection, *, json: bool) -> None:
-    from polyjudge._building.aligning.align import writer_arguments
     from polyjudge._building.aligning.estimate import estimate
+    from polyjudge._building.aligning.plan import writer_arguments
 
     from .dry_run import print_estimate
 

@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,36 +12,28 @@ import pandas as pd
 from polyjudge._analysis.results import results_table
 from polyjudge._catalog.judges import resolve_judge
 from polyjudge._data.journal import open_journal, replace_file
-from polyjudge._data.model_folder import learned_by_model
-from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._judging.rubrics import CriterionChoice
 from polyjudge._models.concurrency import run_sync
 from polyjudge._models.saved_calls import SavedCalls
 from polyjudge._models.writer import open_writer
 from polyjudge._records.connection import DEFAULT_BUDGET, DEFAULT_CONCURRENCY, Connection
-from polyjudge._records.criterion import UNNAMED_CRITERION, Criterion
-from polyjudge._records.errors import PolyjudgeError, abbreviated
+from polyjudge._records.criterion import Criterion
+from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Judge
-from polyjudge._records.learned import Learned
 from polyjudge._records.study import Study
 from polyjudge._runs.criteria import choose_criteria
-from polyjudge._runs.job import plan_job
-from polyjudge._sources.load_judge import load_judge, with_examples
+from polyjudge._sources.load_judge import load_judge
 
 from . import card
 from .asking import Asker
-from .budget import within_budget
-from .changes import changes_to_try
 from .folder import CALLS, CARD, TESTED, History, check_folder, claim_folder, write_preset, write_study
-from .labels import FOR_A_SEARCH, as_given, split, study_of, usable_labels
+from .plan import Criteria, Plan, check_judge, plan_search, writer_arguments
 from .recorded import align_recorded, recorded_judge
 from .result import Alignment
-from .search import Plan, Search
+from .search import Search
 from .trial import Trial
 
 log = logging.getLogger("polyjudge")
-
-Criteria = CriterionChoice | Sequence[CriterionChoice]
 
 
 def align(
@@ -125,98 +116,11 @@ def from_recorded(
     if writer:
         raise PolyjudgeError("A revised rubric must be tried on a model. Add --model, or remove --writer.")
     judge = load_judge(settings, study)
-    _check_judge(judge)
+    check_judge(judge)
     if choices := [criteria] if isinstance(criteria, str | Mapping | Criterion) else list(criteria):
         study, chosen = choose_criteria(study, choices, judge, {})
         study = study.on_criteria([criterion.name for criterion in chosen])
     return align_recorded(study, name, judge, text=text)
-
-
-def plan_search(
-    study: Study, settings: Judge, *, criteria: Criteria, budget: int, writer: str | None, text: bool
-) -> Plan:
-    """Returns the plan for a judge with a model. The arguments are those of `align`. No model is opened."""
-    _check_judge(resolve_judge(settings))
-    if not isinstance(budget, int) or budget < 1:
-        raise PolyjudgeError(f"budget must be a number of calls, and not {budget!r}.")
-    job = plan_job(study, settings, criteria=criteria, language=None, limit=None)
-    judge = job.judge
-    (model,) = judge.settings.models
-    trained = replace(judge, trained_on=learned_by_model(model))
-    asked = job.study.on_criteria({question.criterion.name for question in job.questions})
-    if asked.labels.empty and not study.labels.empty:
-        raise PolyjudgeError(
-            f"No label is on these criteria. The source has: {abbreviated(study.criteria)}. A file with labels on "
-            "several criteria needs a column named criterion."
-        )
-    unnamed = asked.criteria.get(UNNAMED_CRITERION)
-    if unnamed and not unnamed.description and UNNAMED_CRITERION not in judge.settings.criteria:
-        log.warning("The source names no criterion, so the judge is only asked about quality. Give --criterion.")
-    labelled = usable_labels(asked, FOR_A_SEARCH, trained.has_learned_from)
-    whole = split(labelled)
-    learning = as_given(study_of(labelled, whole.learn), job.study)
-    unseen = as_given(study_of(labelled, [*whole.choose, *whole.test]), job.study)
-    judge, notes = _without_examples_from(unseen, judge)
-
-    changes = changes_to_try(judge, labelled)
-    no_rubric = _why_no_rubric(judge, labelled)
-    if writer and no_rubric:
-        raise PolyjudgeError(f"--writer has nothing to do: {no_rubric}.")
-    parts = within_budget(whole, budget, judge.settings.repeats, len(changes) + (0 if no_rubric else 1))
-    return Plan(
-        study=labelled,
-        source=job.study,
-        judge=judge,
-        notes=notes,
-        learning=learning,
-        parts=parts,
-        changes=changes,
-        budget=budget,
-        text=text,
-        writer=writer or model,
-        no_rubric=no_rubric,
-    )
-
-
-def _without_examples_from(unseen: Study, judge: ResolvedJudge) -> tuple[ResolvedJudge, list[str]]:
-    """Returns the judge without any example that is related to some items, and a note if it had such examples."""
-    bank = judge.examples
-    if not bank:
-        return judge, []
-    record = Learned().adding(unseen.examples)
-    kept = {example.key for example in bank.study.examples if not record.includes(example)}
-    if len(kept) == len(bank.study.examples):
-        return judge, []
-    if not kept:
-        raise PolyjudgeError("All the judge's examples are among the items that it would be tested on. Remove them.")
-    note = (
-        f"The judge's own examples were cut from {len(bank.study.examples):,} inputs to {len(kept):,}. The others "
-        "are among those that it is tested on or chosen by. The figure before, and the preset, use only the rest."
-    )
-    return with_examples(judge, bank.settings.model_copy(update={"source": None}), bank.study.only(kept)), [note]
-
-
-def _check_judge(judge: ResolvedJudge) -> None:
-    if judge.calibration:
-        raise PolyjudgeError("This judge already has a map. Start from the judge as it was, without `calibration`.")
-    if len(judge.settings.models) > 1:
-        raise PolyjudgeError("align improves one model, and this is a jury. Align each member.")
-
-
-def _why_no_rubric(judge: ResolvedJudge, study: Study) -> str:
-    if any(example.rubric for example in study.examples):
-        return "the items have rubrics of their own"
-    if judge.mode.instruction is None or "criterion" not in judge.template.variables:
-        return "the judge's prompt shows no rubric"
-    if not find_spec("gepa"):
-        return 'it needs the package gepa: pip install "polyjudge[align]"'
-    return ""
-
-
-def writer_arguments(plan: Plan, connection: Connection) -> Mapping[str, Any]:
-    """Returns the judge's model arguments if the writer has the same provider. Another must not get their key."""
-    (model,) = plan.judge.settings.models
-    return connection.model_args if plan.writer.rpartition("/")[0] == model.rpartition("/")[0] else {}
 
 
 def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, *, progress: bool) -> Trial:
@@ -234,7 +138,7 @@ def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, 
             finally:
                 await asker.close()
         if not trial.incomplete:
-            history.note_finished(plan.fingerprint)
+            history.note_finished(plan.fingerprint(connection))
         new, saved = len(asker.calls.new), max(0, len(asker.calls.asked) - len(asker.calls.new))
         log.warning(
             f"The judge gave {new:,} new replies, and {saved:,} were at hand. With the writer's, that is "

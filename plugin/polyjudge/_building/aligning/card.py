@@ -104,7 +104,8 @@ def _outcome(alignment: Alignment) -> str:
 def _labels_needed(alignment: Alignment) -> str:
     """Returns about how many labels would show the gain that was seen, or else a small one."""
     trial, gain = alignment.trial, alignment.gain
-    error = gain.stderr if gain.stderr > 0 else alignment.mean(alignment.before).stderr
+    # With few documents, an interval is wider than its standard error suggests.
+    error = (gain.value - gain.low) / 1.96 if gain.stderr > 0 else alignment.mean(alignment.before).stderr
     size = max(gain.value, _SMALL_GAIN) if gain.value > 0 else _SMALL_GAIN
     tested, labelled = (len(study.labels.groupby(ITEM_KEY)) for study in (trial.tested, trial.study))
     if gain.high < size or not _ERRORS_TO_FIND * error > size:

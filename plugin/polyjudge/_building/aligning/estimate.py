@@ -14,8 +14,9 @@ from polyjudge._records.errors import PolyjudgeError
 from polyjudge._runs.dry_run import IMAGE_TOKENS, DryRun, ModelEstimate, ReplySize, assumed_reply_size
 
 from .changes import EXAMPLES
+from .plan import Plan
 from .rubric import CASES, ROUNDS
-from .search import MOST_TAKEN_BACK, Plan
+from .search import MOST_TAKEN_BACK
 
 _SAMPLE = 50
 _RUBRIC_TOKENS = ReplySize(500, "assumed for a rubric, with no reasoning")

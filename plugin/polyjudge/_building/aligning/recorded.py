@@ -12,9 +12,7 @@ from polyjudge._judging.calibrated import PANEL
 from polyjudge._judging.jury import JURY
 from polyjudge._judging.plan import labelled_items
 from polyjudge._judging.resolved_judge import ResolvedJudge
-from polyjudge._records.calibration import Calibration, Fit
 from polyjudge._records.errors import PolyjudgeError, abbreviated, suggest
-from polyjudge._records.learned import Learned
 from polyjudge._records.reply import ModelIdentity
 from polyjudge._records.signature import Signature
 from polyjudge._records.study import Study, iter_ratings
@@ -22,6 +20,7 @@ from polyjudge._workflows.scorecard import named_judges
 
 from .changes import MAP
 from .labels import FOR_A_MAP, as_given, study_of, usable_labels
+from .maps import calibration_of, inputs_in_words
 from .trial import KEPT, Attempt, Trial
 
 log = logging.getLogger("polyjudge")
@@ -85,26 +84,6 @@ def align_recorded(source: Study, name: str, judge: ResolvedJudge, *, text: bool
         attempts=[Attempt(MAP, inputs_in_words(fits), KEPT)],
         notes=[*problems, *notes, *_notes_on_judge(study, name, judge)],
     )
-
-
-def calibration_of(fits: Sequence[Fit], study: Study, learned: Study) -> Calibration:
-    """Returns some fits with their criteria, and with the record of the items in `learned`."""
-    names = sorted({term.criterion for fit in fits for term in fit.terms})
-    return Calibration(
-        criteria={name: study.criteria[name] for name in names},
-        fits=tuple(fits),
-        learned_from=Learned().adding(learned.examples),
-    )
-
-
-def inputs_in_words(fits: Sequence[Fit]) -> str:
-    """Returns what some fits read."""
-    inputs = ["verdicts"]
-    if any(fit.length_weight for fit in fits):
-        inputs.append("length")
-    if any(fit.ngrams for fit in fits):
-        inputs.append("n-grams")
-    return ", ".join(inputs)
 
 
 def _with_judged_labels(study: Study, name: str) -> Study:

@@ -1,10 +1,9 @@
 """Aligns a judge that can be asked: tries each step on one part of the items, and tests the result on another."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import accumulate
 from statistics import fmean
 
@@ -22,17 +21,17 @@ from polyjudge._records.errors import NoProbabilitiesError, PolyjudgeError, RunI
 from polyjudge._records.hashing import digest
 from polyjudge._records.learned import Learned
 from polyjudge._records.rating import CALL_FAILURES, Failure, Rating
-from polyjudge._records.study import Study, iter_ratings
+from polyjudge._records.study import Study
 from polyjudge._runs.outcome import incomplete_run
 from polyjudge._runs.writing import incomplete_writing
 from polyjudge._stats.bootstrap import Estimate
 
 from .asking import Asker
-from .budget import calls_for
 from .changes import EXAMPLES, MAP, RUBRIC, Change
 from .folder import History
-from .labels import Parts, as_given, study_of
-from .recorded import calibration_of, inputs_in_words
+from .labels import as_given, study_of
+from .maps import calibration_of, inputs_in_words, mapped_ratings, on_new_systems, with_rater
+from .plan import Plan
 from .rubric import RubricSearch
 from .trial import DROPPED, KEPT, Attempt, Trial
 
@@ -42,43 +41,6 @@ _LEAST_GAIN = 0.01
 MOST_TAKEN_BACK = 2
 """So many of the kept changes are checked again at the end."""
 _NO_CALLS = "not tried: no calls left"
-
-
-@dataclass(frozen=True, kw_only=True)
-class Plan:
-    """All that is settled before the first call."""
-
-    study: Study
-    """All the usable labels."""
-    source: Study
-    """The study that they were taken from."""
-    judge: ResolvedJudge
-    notes: list[str]
-    learning: Study
-    """The labels of the whole part to learn from, which examples are taken from."""
-    parts: Parts
-    """The items that are judged."""
-    changes: list[Change]
-    budget: int
-    text: bool
-    """Whether the map may read the response's length and n-grams."""
-    writer: str
-    no_rubric: str
-    """Why no rubric can be revised, or else the empty text."""
-
-    @property
-    def fingerprint(self) -> str:
-        """A hash of all that decides which calls are made."""
-        judge = self.judge
-        signatures = [judge.signature(criterion) for criterion in self.study.criteria.values()]
-        examples = [example.to_json() for example in self.study.examples]
-        labels = sorted(map(str, iter_ratings(self.study.labels)))
-        options = [judge.settings.models, judge.settings.repeats, self.budget, self.text, self.writer, self.no_rubric]
-        return digest(signatures, examples, labels, options, size=16)
-
-    def calls_for(self, items: Sequence[Item]) -> int:
-        """Returns the number of calls in which the judge rates some items."""
-        return calls_for(items, self.judge.settings.repeats)
 
 
 class Search:
@@ -125,14 +87,10 @@ class Search:
             self._attempts.append(Attempt(change.step, str(change), f"not possible: {reason}"))
             return
         ratings = await self._asker.ratings(candidate, plan.parts.choose, str(change))
+        if self._keep_if_better(candidate, change, str(change), ratings):
+            return
         examples = change.settings.get("examples")
-        is_too_long = any(rating.failure == Failure.TOO_LONG for rating in ratings)
-        if (
-            not self._keep_if_better(candidate, change, str(change), ratings)
-            and is_too_long
-            and examples
-            and examples.count > 2
-        ):
+        if examples and examples.count > 2 and any(rating.failure == Failure.TOO_LONG for rating in ratings):
             await self._try_change(Change(EXAMPLES, {"examples": examples.model_copy(update={"count": 2})}))
 
     def _give_up(self, position: int, outcome: str) -> None:
@@ -151,11 +109,9 @@ class Search:
                 without = change.applied_to(without, plan.learning)
             ratings = await self._asker.ratings(without, plan.parts.choose, f"Without {self._kept[position]}")
             lead = gain(with_verdicts(self._choosing, before=ratings, after=self._chosen_ratings), "after", "before")
-            reads_as_many = sum(rating.value is not None for rating in ratings) >= sum(
-                rating.value is not None for rating in self._chosen_ratings
-            )
-            if reads_as_many and lead.value < _LEAST_GAIN:
-                self._judge, self._chosen_ratings, self._has_judged_learning_part = without, ratings, False
+            if _count_read(ratings) >= _count_read(self._chosen_ratings) and lead.value < _LEAST_GAIN:
+                self._judge, self._chosen_ratings = without, ratings
+                self._has_judged_learning_part = False
                 self._give_up(position, "dropped: later changes made it needless")
 
     async def _why_mode_fails(self, candidate: ResolvedJudge) -> str:
@@ -241,9 +197,8 @@ class Search:
         )
         if candidate := await search.best_judge():
             change = Change(RUBRIC, {"criteria": candidate.settings.criteria})
-            self._keep_if_better(
-                candidate, change, criterion.name, await asker.ratings(candidate, choose, "A new rubric")
-            )
+            ratings = await asker.ratings(candidate, choose, "A new rubric")
+            self._keep_if_better(candidate, change, criterion.name, ratings)
         elif search.rounds and not search.proposals:
             self._attempts.append(Attempt(RUBRIC, criterion.name, "dropped: the writer gave no rubric"))
         else:
@@ -277,13 +232,8 @@ class Search:
         noise = fmean(part.noise for part in held_out)
         if self._decide(with_verdicts(study, before=ratings, after=after), MAP, inputs_in_words(fits), after, noise):
             (model,) = self._judge.settings.models
-            fits = [
-                fit.model_copy(update={"terms": tuple(term.model_copy(update={"rater": model}) for term in fit.terms)})
-                for fit in fits
-            ]
-            self._judge = replace(
-                self._judge, calibration=calibration_of(fits, plan.study, as_given(study, plan.source))
-            )
+            calibration = calibration_of(with_rater(fits, model), plan.study, as_given(study, plan.source))
+            self._judge = replace(self._judge, calibration=calibration)
             self._fitted_ratings = ratings
 
     async def _test(self) -> Trial:
@@ -308,8 +258,9 @@ class Search:
             trial.candidate = judge
             trial.after = await asker.ratings(judge, plan.parts.test, "Testing the aligned judge")
             if judge.calibration:
-                trial.new_systems = self._on_new_systems(trial.after)
-                trial.after = _mapped((await asker.grader_for(judge)).calibrated, plan.parts.test, trial.after)
+                trial.new_systems = on_new_systems(plan, self._fitted_ratings, trial.after)
+                mapped = CalibratedJudge(judge.calibration, (await asker.grader_for(judge)).members)
+                trial.after = mapped_ratings(mapped, plan.parts.test, trial.after)
             signatures = sorted({rating.signature for rating in trial.after})
             if earlier := self._history.note_test(digest(signatures)):
                 trial.notes.append(
@@ -320,35 +271,14 @@ class Search:
         trial.incomplete = asker.failed_calls_error() or without_verdicts or self._writer_error
         return trial
 
-    def _on_new_systems(self, test_ratings: Sequence[Rating]) -> list[Rating]:
-        """Returns the map's predictions for the test items when it is fitted without each one's family of systems."""
-        plan = self._plan
-        ratings = [*self._fitted_ratings, *test_ratings]
-        keys = {rating.item_key for rating in ratings}
-        study = study_of(plan.study, [item for items in plan.parts for item in items if item.key in keys])
-        rated = with_verdicts(study, judge=ratings)
-        test_documents = {item.example.document for item in plan.parts.test}
-        predictions = []
-        for rating_slice in rating_slices(rated):
-            text_map = TextMap(rating_slice, rated, "judge", text=plan.text)
-            is_test = text_map.units["group"].isin(test_documents).to_numpy()
-            if is_test.any():
-                predictions += text_map.held_out(is_test).new_systems
-        return predictions
-
 
 def _is_clear(estimate: Estimate) -> bool:
     return estimate.value >= _LEAST_GAIN and estimate.value > _ERRORS_TO_KEEP * estimate.stderr
 
 
+def _count_read(ratings: Sequence[Rating]) -> int:
+    return sum(rating.value is not None for rating in ratings)
+
+
 def _on_criterion(items: Sequence[Item], criterion: Criterion) -> list[Item]:
     return [item._replace(criteria=(criterion,)) for item in items if criterion in item.criteria]
-
-
-def _mapped(mapped: CalibratedJudge | None, items: Sequence[Item], ratings: Sequence[Rating]) -> list[Rating]:
-    """Returns the verdicts that the saved map makes of the model's own."""
-    assert mapped
-    by_item = defaultdict(list)
-    for rating in ratings:
-        by_item[rating.item_key].append(rating)
-    return [rating for item in items for rating in mapped.ratings(item, by_item[item.key])]
