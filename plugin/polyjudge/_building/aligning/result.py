@@ -84,7 +84,9 @@ class Alignment:
         # A map also chooses its inputs and keeps to the scale. What that gains is not the judge's doing.
         rivals = [name for name in (TEXT, _TEXT_MAP) if all(name in part.judges for part in self.slices)]
         leads = [mean_agreement(self.slices, self.final, rival) for rival in rivals]
-        return min(leads, key=lambda lead: lead.low).stretched(math.sqrt(1 + noise / 2))
+        lead = min(leads, key=lambda lead: lead.low).stretched(math.sqrt(1 + noise / 2))
+        own = self.mean(self.final)
+        return lead if own.low > 0 else lead.reaching([own.low])  # A fit to noise may run against the labels.
 
     def mean(self, rater: str) -> Estimate:
         """Returns a rater's mean agreement, or NaN unless it has most verdicts on every criterion."""
