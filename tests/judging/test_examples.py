@@ -210,4 +210,5 @@ def test_a_prompt_that_they_make_too_long_is_a_failure_that_names_them(server, c
 
 def test_a_plain_list_is_read_although_one_score_is_the_total_of_the_last_three():
     listed = [{"input": f"Q{n}", "response": f"R{n}", "score": score} for n, score in enumerate("445555421122")]
+    listed.insert(0, {"input": "Q", "response": "Not rated yet", "score": ""})
     assert len(SHOWN.findall(prompts(rows(1), examples=sheet(listed))[0][1])) == 12

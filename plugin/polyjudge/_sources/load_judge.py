@@ -57,5 +57,5 @@ def with_examples(judge: ResolvedJudge, settings: Examples, measured: Study | No
 
 
 def _label_column(study: Study) -> str | None:
-    columns = [column for example in study.examples[:1] for column in example.source_fields]
+    columns = [column for example in study.examples for column in example.source_fields]
     return next((column for column in columns if fold_name(column) in ("score", "label", "rating")), None)
