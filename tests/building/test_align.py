@@ -14,7 +14,7 @@ from labelled import judge_that, lot, rows, say, sheet, truth
 from polyjudge import Judge
 from polyjudge._building.aligning.rubric import rubric_text, with_rubric_text
 from polyjudge.for_inspect import judge
-from server import Raw, between
+from server import Raw, between, completion
 from support import KEY, MODEL, inspect_metrics, lm_eval_metrics, run_inspect, run_lm_eval, value, write
 
 PRESET = "aligned/judge.yaml"
@@ -386,3 +386,13 @@ def test_items_that_a_server_always_rejects_do_not_block_the_result(server, cli)
 
     server.reply = reply
     assert "rests on the other items" in align(cli, source=sheet(rows()), code=3).text and "examples" in preset()
+
+
+def test_a_writer_that_never_stops_is_given_up_and_not_paid_again(server, cli):
+    honest = judge_that(lambda prompt, body: False)
+    server.reply = lambda prompt, body: completion("a a", "length") if "<rubric>" in prompt else honest(prompt, body)
+    assert "the writer gave no" in align(cli, source=sheet(rows(25))).text
+    assert len({prompt for prompt in server.prompts if "<rubric>" in prompt}) == 2
+    server.requests = []
+    align(cli)
+    assert not server.requests

@@ -34,16 +34,20 @@ class Writer:
         backend: The model.
         generation: How it writes.
         journal: The file that keeps its replies, if there is one.
+        keeps_cut_off: Whether a saved reply that ran into the token limit is final.
     """
 
-    def __init__(self, backend: Backend, generation: Generation, journal: Journal | None) -> None:
+    def __init__(
+        self, backend: Backend, generation: Generation, journal: Journal | None, *, keeps_cut_off: bool = False
+    ) -> None:
         self.model = backend.identity.name
         self._backend = backend
         self._generation = generation
         self._journal = journal
         self._signed_settings = signed_fields(generation)
         saved = read_saved_replies(journal.path) if journal else {}
-        self._replies = {key: reply for key, reply in saved.items() if reply.failure not in _LACK_OF_ROOM}
+        ask_again = _LACK_OF_ROOM - {Failure.CUT_OFF} if keeps_cut_off else _LACK_OF_ROOM
+        self._replies = {key: reply for key, reply in saved.items() if reply.failure not in ask_again}
 
     @property
     def failed_calls(self) -> list[Reply]:
@@ -107,7 +111,12 @@ def read_saved_replies(path: Path) -> dict[str, Reply]:
 
 @asynccontextmanager
 async def open_writer(
-    model: str, folder: Path | None, connection: Connection, generation: Mapping[str, Any] | None = None
+    model: str,
+    folder: Path | None,
+    connection: Connection,
+    generation: Mapping[str, Any] | None = None,
+    *,
+    keeps_cut_off: bool = False,
 ) -> AsyncIterator[Writer]:
     """Opens a model as a writer, and closes it afterwards.
 
@@ -116,13 +125,14 @@ async def open_writer(
         folder: Where its replies are kept. None keeps them in memory only.
         connection: How the calls are made.
         generation: Fields of `Generation`, as the user gave them.
+        keeps_cut_off: As for `Writer`.
     """
     stated = dict(generation or {})
     validate(Generation, stated, "--set")  # before the model is opened, which can take long
     async with open_backends([model], connection) as (backend,):
         settings = validate(Generation, {**stated, **backend.identity.generation}, model)
         with open_journal(folder / REPLIES_FILE) if folder else nullcontext() as journal:
-            yield Writer(backend, _with_default_limit(settings), journal)
+            yield Writer(backend, _with_default_limit(settings), journal, keeps_cut_off=keeps_cut_off)
 
 
 def _with_default_limit(generation: Generation) -> Generation:

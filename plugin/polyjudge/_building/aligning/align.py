@@ -130,9 +130,8 @@ def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, 
     async def search() -> Trial:
         with open_journal(folder / CALLS) as journal:
             asker = Asker(SavedCalls(journal), connection, source, plan.budget, progress=progress)
-            writer = open_writer(
-                plan.writer, folder, replace(connection, model_args=writer_arguments(plan, connection))
-            )
+            to_writer = replace(connection, model_args=writer_arguments(plan, connection))
+            writer = open_writer(plan.writer, folder, to_writer, keeps_cut_off=True)
             try:
                 trial = await Search(plan, asker, history).run(writer)
             finally:

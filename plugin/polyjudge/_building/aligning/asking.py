@@ -39,7 +39,7 @@ class Asker:
         self._failed: list[Rating] = []
         self._connection = connection
         self._budget = budget
-        self._progress = progress
+        self.shows_progress = progress
         self._open = AsyncExitStack()
         self._open_mode: str | None = None
         self._known = {
@@ -102,7 +102,7 @@ class Asker:
                 ratings.append(known._replace(rater=member.rater))
             else:
                 unanswered.append(question)
-        with progress_bar(len(unanswered), label, shown=self._progress and bool(label)) as bar:
+        with progress_bar(len(unanswered), label, shown=self.shows_progress and bool(label)) as bar:
 
             def receive(rating: Rating) -> None:
                 ratings.append(rating)

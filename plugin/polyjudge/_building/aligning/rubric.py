@@ -1,5 +1,6 @@
 """Revises one criterion's rubric. The package gepa leads the search, and a writer reads the disagreements."""
 
+import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
@@ -25,6 +26,8 @@ from polyjudge._records.study import Study
 
 from .asking import Asker
 from .changes import with_settings
+
+log = logging.getLogger("polyjudge")
 
 ROUNDS = 6
 """The most proposals for one criterion."""
@@ -195,6 +198,8 @@ class RubricSearch:
         prompt = writing_prompt("revise_rubric", rubric=old, scale=self._asked, cases=shown, tag=answer_tag(_KIND, old))
         self.rounds += 1
         self.asker.other_calls += 1
+        if self.asker.shows_progress:
+            log.warning("The rubric of %s: proposal %d of at most %d.", self.criterion.name, self.rounds, ROUNDS)
         reply = from_thread.run(self.writer.write, [prompt], "")[prompt]
         written = read_written_text(reply.text, _KIND, old)
         is_a_remark = not written.was_enclosed and len(written.text) < _SHORTEST_UNTAGGED_RUBRIC
