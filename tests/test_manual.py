@@ -29,6 +29,7 @@ NOT_RUNNABLE = {
 
 # For each polyjudge command in the README, a text that its output must contain.
 EXPECTED_OUTPUT = {
+    "align": "agreement goes from .43 to .68",
     "agreement": "Scorecard of gpt",
     "new": "reviews.yaml",
     "list": "CC-BY-NC-SA-4.0",
@@ -119,7 +120,7 @@ def test_a_readme_command_runs_as_written(command, readers_files, server, cli):
     if words[0] == "polyjudge":
         output = cli(*words[1:]).out
         assert EXPECTED_OUTPUT[words[1]] in output
-        if "judge_meta_eu_basse" in words:
+        if words[1:3] == ["agreement", "judge_meta_eu_basse"]:
             (scorecard,) = [block.text for block in blocks_of(README) if block.language == "text"]
             assert output.startswith(scorecard)
         return

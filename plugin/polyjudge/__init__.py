@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from ._records.criterion import Criterion, Rubric, Scale
     from ._records.errors import PolyjudgeError
     from ._records.example import Example, Turn
-    from ._records.judge import Generation, Judge
+    from ._records.judge import Examples, Generation, Judge
     from ._records.rating import Failure, Rating
     from ._records.study import Study
     from ._records.task_spec import Provenance
@@ -38,6 +38,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Criterion",
     "Example",
+    "Examples",
     "Failure",
     "Generation",
     "Judge",
@@ -67,6 +68,7 @@ __all__ = [
 _MODULE_BY_NAME = {
     "Criterion": "_records.criterion",
     "Example": "_records.example",
+    "Examples": "_records.judge",
     "Failure": "_records.rating",
     "Generation": "_records.judge",
     "Judge": "_records.judge",

@@ -163,7 +163,7 @@ def test_a_judge_that_gives_no_verdict_gets_no_numbers(server):
         ({"settings": {"instructions_language": "sw"}}, "no language pack for 'sw'"),
         ({"settings": {"model": "openai/gpt-4o"}}, "the harness runs judge"),
         ({"settings": {"model": ["a/b", "a/c"]}}, "For a jury"),
-        ({"num_fewshot": 2}, "Remove --num_fewshot"),
+        ({"num_fewshot": 2, "settings": {"examples": 3}}, "Remove --num_fewshot"),
         ({"apply_chat_template": False}, "Add --apply_chat_template"),
         ({"gen_kwargs": "do_sample=True"}, "needs a temperature"),
     ],

@@ -193,11 +193,15 @@ def test_every_path_sends_the_same_prompt_and_has_the_same_signature(server, mod
     assert len({text.partition("|")[2] for text in signatures}) == 1
 
 
-def test_num_fewshot_must_not_contradict_the_judge(server):
-    sheet(rows(8))
-    write("mine.yaml", TASK)
-    with pytest.raises(PolyjudgeError, match="Remove --num_fewshot"):
-        run_lm_eval(server, "mine", settings={"examples": 2}, include_path=".", num_fewshot=3)
+@needs_data
+@pytest.mark.slow
+def test_each_member_of_a_set_gets_its_own_examples_in_both_harnesses(server):
+    run_lm_eval(server, "judge_meta_ca", num_fewshot=2, limit=3)
+    expected, server.requests = sorted(server.prompts), []
+    log = run_inspect("polyjudge/judge_meta_ca", task_args={"examples": 2}, limit=3)
+    assert sorted(server.prompts) == expected
+    assert len({prompt.partition("The examples end here")[0] for prompt in expected}) >= 2
+    assert len(polyjudge.load(log.location).verdicts) == len(expected)
 
 
 def test_a_prompt_that_they_make_too_long_is_a_failure_that_names_them(server, cli):

@@ -125,7 +125,9 @@ def test_a_new_language_pack_rescues_unread_replies_in_studies_and_logs(server, 
 
 def test_a_ratings_table_with_the_released_columns_still_makes_a_study():
     study = polyjudge.load("study")
-    rebuilt = polyjudge.Study(study.examples, study.criteria, study.ratings.drop(columns=["parser_version", "sent"]))
+    rebuilt = polyjudge.Study(
+        study.examples, study.criteria, study.ratings.drop(columns=["parser_version", "sent", "learned"])
+    )
     assert rebuilt.ratings.astype(object).equals(study.ratings.astype(object))
 
 
