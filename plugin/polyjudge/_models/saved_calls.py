@@ -34,10 +34,16 @@ class SavedCalls(Backend):
                 self._replies[line["key"]] = _reply_in(line)
             except (KeyError, TypeError, ValueError):
                 raise PolyjudgeError(f"{place}: not a saved reply. Remove the line.") from None
+        self._saved_keys = frozenset(self._replies)
         self.asked: set[str] = set()
         """The keys of the different prompts that it was given, whether or not they needed a call."""
         self.new: list[Reply] = []
         """The replies to the calls that it made."""
+
+    @property
+    def reused(self) -> int:
+        """How many replies of earlier runs it has used."""
+        return len(self.asked & self._saved_keys)
 
     def use(self, backend: Backend) -> None:
         """Sends further calls to this backend."""

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -94,4 +95,5 @@ def _save(fits: Sequence[Fit], study: Study, path: Path) -> None:
         criteria={name: study.criteria[name] for name in sorted(criterion_names)},
         fits=tuple(chosen_fits.values()),
     )
-    replace_file(path, calibration.model_dump_json(indent=1).encode() + b"\n")
+    only_of_align: dict[str, Any] = {"learned_from": True, "fits": {"__all__": {"ngrams"}}}
+    replace_file(path, calibration.model_dump_json(indent=1, exclude=only_of_align).encode() + b"\n")

@@ -138,10 +138,9 @@ def run_search(plan: Plan, source: Study, folder: Path, connection: Connection, 
                 await asker.close()
         if not trial.incomplete:
             history.note_finished(plan.fingerprint(connection))
-        new, saved = len(asker.calls.new), max(0, len(asker.calls.asked) - len(asker.calls.new))
         log.warning(
-            f"The judge gave {new:,} new replies, and {saved:,} were at hand. With the writer's, that is "
-            f"{asker.used:,} calls of a budget of {plan.budget:,}."
+            f"The judge's replies: {len(asker.calls.new):,} new, {asker.calls.reused:,} saved earlier. With all other "
+            f"calls, that is {asker.used:,} of the budget of {plan.budget:,}."
         )
         return trial
 
