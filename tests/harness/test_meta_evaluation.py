@@ -264,9 +264,11 @@ def test_a_whole_language_finishes(server, language, limit, calls):
     assert len(server.requests) == calls
     headline = lm_eval_metrics(results, f"judge_meta_{language}")
     assert abs(headline["agreement"]) < 3 * headline["agreement_stderr"]  # The verdicts are arbitrary.
+    # One reply in twelve is unreadable. By chance, a member of 30 items may have none.
+    assert sum(lm_eval_metrics(results, task)["read"] == 1 for task in results["configs"]) <= (1 if limit else 0)
     for task in results["configs"]:
         metrics = lm_eval_metrics(results, task)
-        assert 0.7 < metrics["read"] <= 1
+        assert 0.8 < metrics["read"] <= 1
         assert all(math.isfinite(each) for each in metrics.values())
         assert len([name for name in metrics if not name.endswith("_stderr")]) <= 23
 
