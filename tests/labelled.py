@@ -13,6 +13,15 @@ from server import between, completion
 
 WORDS = ["etxe", "mendi", "itsaso", "ibai", "zuhaitz", "hiri", "bide", "eguzki", "euri", "elur", "haize", "lur"]
 SYSTEMS = ("claude", "gpt", "llama")
+TASK = """\
+task: {name}
+class: !function polyjudge.for_lm_eval.Task
+language: "eu"
+source: {{path: {name}.csv}}
+columns: {{id: item, input: input, response: response, system: system}}
+criteria: {{fluency: {{column: score, low: 1, high: 5}}}}
+about: {{license: CC0-1.0, citation: Made up, labels: human}}
+"""
 
 
 def lot(text, sides=5):

@@ -10,7 +10,7 @@ from inspect_ai import Task
 from inspect_ai.dataset import Sample
 
 import polyjudge
-from labelled import judge_that, lot, rows, say, sheet, truth
+from labelled import TASK, judge_that, lot, rows, say, sheet, truth
 from polyjudge import Judge
 from polyjudge._building.aligning.rubric import rubric_text, with_rubric_text
 from polyjudge.for_inspect import judge
@@ -19,15 +19,6 @@ from support import KEY, MODEL, inspect_metrics, lm_eval_metrics, run_inspect, r
 
 PRESET = "aligned/judge.yaml"
 RULE = "Count the mountains."
-TASK = """\
-task: {name}
-class: !function polyjudge.for_lm_eval.Task
-language: "eu"
-source: {{path: {name}.csv}}
-columns: {{id: item, input: input, response: response, system: system}}
-criteria: {{fluency: {{column: score, low: 1, high: 5}}}}
-about: {{license: CC0-1.0, citation: Made up, labels: human}}
-"""
 
 
 def align(cli, *options, source="ratings.csv", code=0):

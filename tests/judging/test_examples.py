@@ -9,7 +9,7 @@ from inspect_ai import Task
 from inspect_ai.dataset import Sample
 
 import polyjudge
-from labelled import judge_that, rows, say, sheet, truth
+from labelled import TASK, judge_that, rows, say, sheet, truth
 from polyjudge import Judge, PolyjudgeError
 from polyjudge._catalog.judges import packs
 from polyjudge._judging.plan import labelled_items, questions_for
@@ -157,22 +157,11 @@ def test_examples_that_cannot_apply_stop_before_any_call(server, examples, crite
     assert not server.requests
 
 
-TASK = """\
-task: mine
-class: !function polyjudge.for_lm_eval.Task
-language: "eu"
-source: {path: ratings.csv}
-columns: {id: item, input: input, response: response, system: system}
-criteria: {fluency: {column: score, low: 1, high: 5}}
-about: {license: CC0-1.0, citation: Made up, labels: human}
-"""
-
-
 @pytest.mark.parametrize("mode", ["feedback", "probability", "json"])
 def test_every_path_sends_the_same_prompt_and_has_the_same_signature(server, mode):
     server.reply = judge_that(lambda prompt, body: True, probabilities=True)
-    sheet(rows(8))
-    write("mine.yaml", TASK)
+    sheet(rows(8), "mine.csv")
+    write("mine.yaml", TASK.format(name="mine"))
     write("judges/judge.yaml", f"mode: {mode}\nexamples: {{source: ../mine.yaml, count: 3}}\n")
     preset = {"preset": "judges/judge.yaml"}
 

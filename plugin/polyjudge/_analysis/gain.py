@@ -42,8 +42,14 @@ def gain(study: Study, after: str, before: str, noise: float = 0) -> Estimate:
         return Estimate(math.nan)
     slices = _with_unread_as_zero(slices, before)
     lead = mean_agreement(slices, after, before).stretched(math.sqrt(1 + noise))
-    # A judge that runs against the labels by chance is beaten by any other, and by a map that turns it around.
-    own = mean_agreement(slices, after).stretched(math.sqrt(1 + noise))
+    return unless_by_chance(lead, mean_agreement(slices, after).stretched(math.sqrt(1 + noise)))
+
+
+def unless_by_chance(lead: Estimate, own: Estimate) -> Estimate:
+    """Returns a rater's lead, with an interval that reaches zero if that of its own agreement does.
+
+    A rival that runs against the labels by chance is beaten by anything, even by a map that turns it around.
+    """
     return lead if own.low > 0 else lead.reaching([own.low])
 
 

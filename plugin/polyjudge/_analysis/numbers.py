@@ -1,4 +1,4 @@
-"""How a correlation or a kappa is written where space is short."""
+"""How a correlation, a kappa or a count is written where space is short."""
 
 import math
 
@@ -18,3 +18,8 @@ def short_estimate(estimate: Estimate, *, signed: bool = False) -> str:
     if math.isnan(estimate.low):
         return value
     return f"{value} [{short_number(estimate.low)},{short_number(estimate.high)}]"
+
+
+def short_count(read: int, asked: int) -> str:
+    """Returns how many items were read, as in `38/40`, or the one number if all were."""
+    return str(read) if read == asked else f"{read}/{asked}"

@@ -13,6 +13,7 @@ from scipy import sparse
 from polyjudge._records.calibration import Fit, Term, character_ngrams, length_feature
 from polyjudge._records.rating import Failure, Rating
 from polyjudge._records.study import Study
+from polyjudge._stats.agreement import value_of
 from polyjudge._stats.bootstrap import Floats, group_codes
 from polyjudge._stats.folds import Mask, fold_masks
 from polyjudge._stats.text_ridge import DENSE_WEIGHT, PENALTY, KernelRidge, dense_kernel, ngram_kernel
@@ -21,6 +22,7 @@ from .calibration import CannotFitError, check_can_map
 from .families import family_codes
 from .hindsight import share_of_noise
 from .slices import UNIT, RatingSlice, unrounded_means
+from .statistics import look_up
 from .text_baseline import FOLDS
 
 MOST_ITEMS = 3000
@@ -119,12 +121,14 @@ class TextMap:
         """Predicts each row from a fit without its fold of documents, or else the test rows from one on the rest."""
         criterion = self._slice.criterion
         new_documents, new_systems, fitted = np.full((3, len(self._labels)), np.nan)
-        for in_fold in fold_masks(self._groups, FOLDS) if is_test is None else [is_test]:
+        folds = list(fold_masks(self._groups, FOLDS)) if is_test is None else [is_test]
+        families = [] if self._families is None else list(fold_masks(self._families))
+        for in_fold in folds:
             inputs, shift = self._choose(in_fold)
             ridge = self._ridges[inputs]
             new_documents[in_fold] = ridge.held_out(self._labels, in_fold) + shift
             fitted[in_fold] = ridge.fitted(self._labels)[in_fold]
-            for in_family in [] if self._families is None else fold_masks(self._families):
+            for in_family in families:
                 is_unseen, is_wanted = in_fold | in_family, in_fold & in_family
                 new_systems[is_wanted] = 0
                 if is_wanted.any() and not is_unseen.all():
@@ -220,9 +224,8 @@ def _verdict_columns(rating_slice: RatingSlice, study: Study, judge: str, units:
 def _best_threshold(labels: Floats, predictions: Floats) -> float:
     """Returns the prediction above which yes gives the best kappa. For a rare answer, a half is never reached."""
     thresholds = np.linspace(predictions.min(), predictions.max(), _THRESHOLDS + 2)[1:-1]
-    says_yes = predictions > thresholds[:, None]
-    by_chance = says_yes.mean(axis=1) * labels.mean() + (1 - says_yes.mean(axis=1)) * (1 - labels.mean())
-    kappas = ((says_yes == labels).mean(axis=1) - by_chance) / np.maximum(1 - by_chance, 1e-9)
+    kappa = look_up("kappa").measure
+    kappas = np.nan_to_num([value_of(kappa, labels, 1.0 * (predictions > threshold)) for threshold in thresholds])
     # Of those that are nearly as good, the middle one is least likely to cut through a cluster.
     return float(np.quantile(thresholds[kappas >= kappas.max() - _LEAST_IMPROVEMENT], 0.5, method="lower"))
 

@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -40,6 +41,8 @@ class Labelled(NamedTuple):
     """How far its raters were apart, in parts of the scale."""
     family: int
     """Equal for the items of one document, and for translations."""
+    content_hash: str = ""
+    """Of its texts and its label. The bank fills it in."""
 
 
 class ExampleBank:
@@ -68,7 +71,8 @@ class ExampleBank:
         self._by_criterion: dict[str, list[Labelled]] = {}
         for name, labels in study.labels.groupby("criterion"):
             usable = filter(self._is_usable, _pooled(labels, study, study.criteria[name], family_by_key))
-            if entries := sorted(usable, key=lambda entry: (entry.doubt, _content_hash(entry))):
+            hashed = [entry._replace(content_hash=_content_hash(entry)) for entry in usable]
+            if entries := sorted(hashed, key=lambda entry: (entry.doubt, entry.content_hash)):
                 self._by_criterion[name] = entries
         self._pools: dict[tuple[str, str], _Pool] = {}
 
@@ -91,10 +95,10 @@ class ExampleBank:
     @cached_property
     def fingerprint(self) -> str:
         """The hash of all that decides which examples are shown. Where they are stored is no part of it."""
-        content = {
-            name: [self.study.criteria[name].low, self.study.criteria[name].high, *map(_content_hash, entries)]
-            for name, entries in self._by_criterion.items()
-        }
+        content = {}
+        for name, entries in self._by_criterion.items():
+            scale = self.study.criteria[name]
+            content[name] = [scale.low, scale.high, *(entry.content_hash for entry in entries)]
         return digest(self.settings.count, self.settings.choose, content, size=16)
 
     def criterion_for(self, criterion: Criterion) -> Criterion | None:
@@ -116,7 +120,8 @@ class ExampleBank:
             # The nearest stands last, beside the item.
             return _spread(pool.by_likeness(question), related, count)[::-1]
         chosen = _by_turns(pool.by_band, related, count)
-        return sorted(chosen, key=_content_hash)  # An order that rose with the label would be a hint of its own.
+        # An order that rose with the label would be a hint of its own.
+        return sorted(chosen, key=lambda entry: entry.content_hash)
 
     def _pool(self, criterion: str, language: str) -> "_Pool":
         """Returns the examples in an item's language or, if there are none, those in all languages."""
@@ -183,25 +188,22 @@ class _TextIndex:
 def _by_turns(bands: Sequence[Sequence[Labelled]], related: set[int], count: int) -> list[Labelled]:
     """Returns `count` unrelated examples, one from each band in turn, from different documents where possible."""
     chosen: list[Labelled] = []
-    taken: set[tuple[int, int]] = set()  # by band and position
     while len(chosen) < count:
         before = len(chosen)
-        for number, band in enumerate(bands):
-            families = {entry.family for entry in chosen}
-            best = None
-            for position, entry in enumerate(band):
-                if entry.family in related or (number, position) in taken:
-                    continue
-                if best is None or entry.family not in families:
-                    best = position
-                if entry.family not in families:
-                    break
-            if best is not None and len(chosen) < count:
-                taken.add((number, best))
-                chosen.append(band[best])
+        for band in bands:
+            if len(chosen) < count and (entry := _next_of(band, related, chosen)):
+                chosen.append(entry)
         if len(chosen) == before:
             break
     return chosen
+
+
+def _next_of(band: Sequence[Labelled], related: set[int], chosen: Sequence[Labelled]) -> Labelled | None:
+    """Returns a band's first unrelated example from a new document, or else its first one that is not yet chosen."""
+    used = related | {entry.family for entry in chosen}
+    of_new_documents = (entry for entry in band if entry.family not in used)
+    others = (entry for entry in band if entry.family not in related and not any(entry is each for each in chosen))
+    return next(chain(of_new_documents, others), None)
 
 
 def _spread(entries: Sequence[Labelled], related: set[int], count: int) -> list[Labelled]:

@@ -14,6 +14,11 @@ from polyjudge._records.study import Study
 log = logging.getLogger("polyjudge")
 
 
+def listed_choices(criteria: CriterionChoice | Sequence[CriterionChoice]) -> list[CriterionChoice]:
+    """Returns the one criterion, or the several, that a user gave as a list."""
+    return [criteria] if isinstance(criteria, str | Mapping | Criterion) else list(criteria)
+
+
 def choose_criteria(
     study: Study, choices: Sequence[CriterionChoice], judge: ResolvedJudge, saved: Mapping[str, Criterion]
 ) -> tuple[Study, list[Criterion]]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from polyjudge._judging.plan import Question
 from polyjudge._judging.render import render
 from polyjudge._judging.resolved_judge import ResolvedJudge
 from polyjudge._models.model_name import model_name
@@ -83,23 +84,26 @@ def dry_run(job: Job, output: Path | None, model_args: Mapping[str, Any]) -> Dry
 
     # The members of a jury share their questions, so each is rendered once.
     questions = {id(question): question for member_questions in remaining.values() for question in member_questions}
-    sizes = {
-        key: estimate_tokens(render(question, job.judge).prompt) + IMAGE_TOKENS * len(question.example.images)
-        for key, question in questions.items()
-    }
+    sizes = {key: prompt_tokens(question, job.judge) for key, question in questions.items()}
     estimates = []
     for model, member in members.items():
         if calls_by_size := Counter(sizes[id(question)] for question in remaining[member.rater]):
-            estimates.append(_estimate(model, member, calls_by_size, study, model_args))
+            reply = _saved_reply_size(member, study) or assumed_reply_size(model, member)
+            estimates.append(model_estimate(model, model_args, calls_by_size, reply))
     has_images = any(question.example.images for question in questions.values())
     return DryRun(render(job.questions[0], job.judge).prompt, estimates, has_images)
 
 
-def _estimate(
-    model: str, judge: ResolvedJudge, calls_by_size: Counter[int], study: Study, model_args: Mapping[str, Any]
+def prompt_tokens(question: Question, judge: ResolvedJudge) -> int:
+    """Returns the estimated size of the prompt that asks a question."""
+    return estimate_tokens(render(question, judge).prompt) + IMAGE_TOKENS * len(question.example.images)
+
+
+def model_estimate(
+    model: str, model_args: Mapping[str, Any], calls_by_size: Counter[int], reply: ReplySize
 ) -> ModelEstimate:
+    """Returns the tokens and the price of some calls, which are counted by the size of their prompt."""
     input_tokens = sum(size * calls for size, calls in calls_by_size.items())
-    reply = _saved_reply_size(judge, study) or assumed_reply_size(model, judge)
     if model:
         price = price_of(model, model_args, calls_by_size, reply.tokens)
     else:

@@ -1,7 +1,7 @@
 """What a run will ask: the criteria, the items and their order."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from os import PathLike
@@ -23,7 +23,7 @@ from polyjudge._records.judge import Judge
 from polyjudge._records.study import Study, ratings_table
 from polyjudge._sources.load_judge import with_examples
 
-from .criteria import choose_criteria, on_scales_of_ratings
+from .criteria import choose_criteria, listed_choices, on_scales_of_ratings
 
 log = logging.getLogger("polyjudge")
 
@@ -61,7 +61,7 @@ def plan_job(
     resolved = resolve_judge(judge)
     if language:
         study = study.in_language(language)
-    choices = [criteria] if isinstance(criteria, str | Mapping | Criterion) else list(criteria)
+    choices = listed_choices(criteria)
     # The job takes the names and scales of the folder that it resumes, so that no verdict is asked for again.
     saved = read_study(Path(output), study) if output and is_study(Path(output)) else Study((), {}, ratings_table(()))
     study, chosen = choose_criteria(aligned_with_saved(study, saved), choices, resolved, saved.criteria)

@@ -70,9 +70,10 @@ def with_unique_rater(judge: ResolvedJudge, study: Study) -> ResolvedJudge:
     if judge.calibration and judge.calibration.learned_from:
         # The map may have been fitted on this very judge, whose verdicts the study has under its earlier name.
         for rater, name, language, signature in signatures.values:
-            earlier = replace(judge, renamed=rater)
-            if signature == judge.for_language(language).signature(study.criteria[name]) and not name_is_taken(earlier):
-                return earlier
+            if signature == judge.for_language(language).signature(study.criteria[name]):
+                earlier = replace(judge, renamed=rater)
+                if not name_is_taken(earlier):
+                    return earlier
 
     candidate, number = judge, 1
     while name_is_taken(candidate):

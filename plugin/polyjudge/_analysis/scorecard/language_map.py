@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyjudge._analysis.numbers import short_estimate, short_number
+from polyjudge._analysis.numbers import short_count, short_estimate, short_number
 from polyjudge._judging.render import language_name
 
 from .cards import Card, Scorecard, Section
@@ -78,7 +78,7 @@ def map_cells(line: MapLine) -> list[str]:
         f"{language} {language_name(language, 'en')}",
         short_estimate(line.card.agreement),
         _no_model(line.sections),
-        str(read) if read == asked else f"{read}/{asked}",
+        short_count(read, asked),
         f"{conclusion} ({', '.join(marks)})" if marks else conclusion,
     ]
 

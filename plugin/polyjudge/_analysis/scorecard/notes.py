@@ -35,6 +35,14 @@ _LENGTH_RULES = {"longer": "longer is better", "shorter": "shorter is better", "
 _SIZE_OF_SHIFT = "<shift>"
 """Stands for a number in a note, so that several criteria can share the note."""
 
+_WITHOUT_A_JUDGMENT = (
+    Conclusion.UNREAD,
+    Conclusion.LEARNED,
+    Conclusion.TOO_FEW,
+    Conclusion.LABELS_UNUSABLE,
+    Conclusion.REVERSED,
+)
+
 _ALT_TEST_PASS = 0.5
 _HIGH_CORRELATION = 0.6
 _NOTABLE_SHARE_FAILED = 0.05
@@ -220,9 +228,7 @@ def _has_systems(line: Line) -> bool:
 
 def _conflicts(line: Line) -> Iterator[str]:
     """Yields the reason wherever two signals about the judge point different ways."""
-    if line.conclusion in (Conclusion.UNREAD, Conclusion.TOO_FEW, Conclusion.LABELS_UNUSABLE, Conclusion.REVERSED):
-        return
-    if line.conclusion == Conclusion.LEARNED:
+    if line.conclusion in _WITHOUT_A_JUDGMENT:
         return
     items = line.items
     if line.rating_slice.criterion.kind == "binary":

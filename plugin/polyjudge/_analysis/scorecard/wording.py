@@ -1,6 +1,6 @@
 """The titles and cells of a scorecard, which the console and the report share."""
 
-from polyjudge._analysis.numbers import short_estimate, short_number
+from polyjudge._analysis.numbers import short_count, short_estimate, short_number
 from polyjudge._judging.render import language_name
 from polyjudge._records.base import UNKNOWN_LANGUAGE
 from polyjudge._records.errors import abbreviated
@@ -68,7 +68,7 @@ def line_cells(line: Line) -> list[str]:
         f"{short_number(people.person.value)} ({short_number(people.judge)})" if people else _NOTHING,
         short_number(line.no_model.value) if line.no_model else _NOTHING,
         short_number(line.other.value) if line.other else _NOTHING,
-        _count(line.read, line.asked),
+        short_count(line.read, line.asked),
         line.conclusion,
     ]
 
@@ -85,12 +85,8 @@ def standing_cells(standing: Standing) -> list[str]:
         standing.judge,
         short_estimate(standing.agreement) if standing.agreement else _NOTHING,
         short_estimate(standing.behind_first) if standing.behind_first else _NOTHING,
-        _count(standing.read, standing.asked),
+        short_count(standing.read, standing.asked),
     ]
-
-
-def _count(read: int, asked: int) -> str:
-    return str(read) if read == asked else f"{read}/{asked}"
 
 
 def _in_language(scorecard: Scorecard) -> str:

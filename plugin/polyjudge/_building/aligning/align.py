@@ -17,11 +17,10 @@ from polyjudge._models.concurrency import run_sync
 from polyjudge._models.saved_calls import SavedCalls
 from polyjudge._models.writer import open_writer
 from polyjudge._records.connection import DEFAULT_BUDGET, DEFAULT_CONCURRENCY, Connection
-from polyjudge._records.criterion import Criterion
 from polyjudge._records.errors import PolyjudgeError
 from polyjudge._records.judge import Judge
 from polyjudge._records.study import Study
-from polyjudge._runs.criteria import choose_criteria
+from polyjudge._runs.criteria import choose_criteria, listed_choices
 from polyjudge._sources.load_judge import load_judge
 
 from . import card
@@ -117,7 +116,7 @@ def from_recorded(
         raise PolyjudgeError("A revised rubric must be tried on a model. Add --model, or remove --writer.")
     judge = load_judge(settings, study)
     check_judge(judge)
-    if choices := [criteria] if isinstance(criteria, str | Mapping | Criterion) else list(criteria):
+    if choices := listed_choices(criteria):
         study, chosen = choose_criteria(study, choices, judge, {})
         study = study.on_criteria([criterion.name for criterion in chosen])
     return align_recorded(study, name, judge, text=text)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from polyjudge._analysis.baselines import TEXT
 from polyjudge._analysis.gain import on_shared_items
-from polyjudge._analysis.numbers import short_estimate, short_number
+from polyjudge._analysis.numbers import short_count, short_estimate, short_number
 from polyjudge._analysis.scorecard.cards import scorecards
 from polyjudge._analysis.scorecard.reading import is_mostly_unread, items_read
 from polyjudge._analysis.scorecard.text import scorecard_text, text_table, wrapped
@@ -126,7 +126,7 @@ def _figures(alignment: Alignment) -> str:
     for rating_slice in alignment.slices:
         cells = [short_number(alignment.value(rating_slice, rater)) for rater in raters.values()]
         counts = [items_read(rating_slice, rater) for rater in (alignment.before, ALIGNED) if rater in raters.values()]
-        reads = dict.fromkeys(str(read) if read == asked else f"{read}/{asked}" for read, asked in counts)
+        reads = dict.fromkeys(short_count(read, asked) for read, asked in counts)
         rows.append([_name(rating_slice), *cells, ", ".join(reads)])
     if len(rows) > 1:
         rows.append(["mean", *(short_number(alignment.mean(rater).value) for rater in raters.values()), ""])

@@ -8,10 +8,14 @@ from typing import Any
 from polyjudge._judging.plan import Item, questions_for
 from polyjudge._judging.render import render
 from polyjudge._judging.resolved_judge import ResolvedJudge
-from polyjudge._models.prices import price_of
-from polyjudge._models.token_counts import estimate_tokens
 from polyjudge._records.errors import PolyjudgeError
-from polyjudge._runs.dry_run import IMAGE_TOKENS, DryRun, ModelEstimate, ReplySize, assumed_reply_size
+from polyjudge._runs.dry_run import (
+    DryRun,
+    ReplySize,
+    assumed_reply_size,
+    model_estimate,
+    prompt_tokens,
+)
 
 from .changes import EXAMPLES
 from .plan import Plan
@@ -46,22 +50,13 @@ def estimate(plan: Plan, model_args: Mapping[str, Any], writer_args: Mapping[str
     (model,) = plan.judge.settings.models
     sizes = Counter({plain: earlier}) + Counter({longest: later})
     reply = assumed_reply_size(model, plan.judge)
-    estimates = [_priced(model, model_args, sizes, reply)]
+    estimates = [model_estimate(model, model_args, sizes, reply)]
     if writer_calls:
         writer_sizes = Counter({CASES * (plain + reply.tokens): writer_calls})
-        estimates.append(_priced(plan.writer, writer_args, writer_sizes, _RUBRIC_TOKENS))
+        estimates.append(model_estimate(plan.writer, writer_args, writer_sizes, _RUBRIC_TOKENS))
     first_prompt = render(next(questions_for(plan.parts.choose)), plan.judge).prompt
     return DryRun(first_prompt, estimates, any(example.images for example in plan.study.examples))
 
 
-def _priced(model: str, arguments: Mapping[str, Any], sizes: Counter[int], reply: ReplySize) -> ModelEstimate:
-    tokens = sum(size * calls for size, calls in sizes.items())
-    return ModelEstimate(model, sizes.total(), tokens, reply, price_of(model, arguments, sizes, reply.tokens))
-
-
 def _mean_tokens(judge: ResolvedJudge, items: Sequence[Item]) -> int:
-    sizes = [
-        estimate_tokens(render(question, judge).prompt) + IMAGE_TOKENS * len(question.example.images)
-        for question in questions_for(items[:_SAMPLE])
-    ]
-    return round(fmean(sizes))
+    return round(fmean(prompt_tokens(question, judge) for question in questions_for(items[:_SAMPLE])))

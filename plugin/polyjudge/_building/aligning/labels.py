@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -99,11 +99,18 @@ def _with_enough_labels(study: Study, minimum: Minimum) -> Study:
         )
     if shortfalls:
         log.warning("Left out: %s. %s", abbreviated(shortfalls.values()), needed)
-    ratings = study.ratings
-    ratings = ratings[[key not in shortfalls for key in zip(ratings["language"], ratings["criterion"], strict=True)]]
-    study = replace(study, ratings=ratings)
+    study = only_slices(study, {key for key in _slice_keys(study) if key not in shortfalls})
     study = study.only(set(zip(study.labels["example"], study.labels["language"], strict=True)))
     return study.on_criteria(set(study.labels["criterion"]))
+
+
+def only_slices(study: Study, kept: Collection[tuple[str, str]]) -> Study:
+    """Returns the study with only the ratings on some pairs of a language and a criterion."""
+    return replace(study, ratings=study.ratings[[key in kept for key in _slice_keys(study)]])
+
+
+def _slice_keys(study: Study) -> Iterable[tuple[str, str]]:
+    return zip(study.ratings["language"], study.ratings["criterion"], strict=True)
 
 
 def split(study: Study) -> Parts:

@@ -1,11 +1,12 @@
 """Fitted maps as a part of a judge."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from statistics import fmean
 
 from polyjudge._analysis.gain import with_verdicts
 from polyjudge._analysis.slices import rating_slices
-from polyjudge._analysis.text_map import TextMap
+from polyjudge._analysis.text_map import HeldOut, TextMap
 from polyjudge._judging.calibrated import CalibratedJudge
 from polyjudge._judging.plan import Item
 from polyjudge._records.calibration import Calibration, Fit
@@ -15,6 +16,16 @@ from polyjudge._records.study import Study
 
 from .labels import study_of
 from .plan import Plan
+
+
+def held_out_of_all(maps: Iterable[TextMap]) -> HeldOut:
+    """Returns the held-out verdicts of several maps together, with their mean noise."""
+    parts = [text_map.held_out() for text_map in maps]
+    return HeldOut(
+        new_documents=[rating for part in parts for rating in part.new_documents],
+        new_systems=[rating for part in parts for rating in part.new_systems],
+        noise=fmean(part.noise for part in parts),
+    )
 
 
 def calibration_of(fits: Sequence[Fit], study: Study, learned: Study) -> Calibration:

@@ -1,9 +1,7 @@
 """Aligns a judge from its recorded verdicts, with a map alone. No model is called."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from statistics import fmean
 
 from polyjudge._analysis.calibration import CannotFitError
 from polyjudge._analysis.slices import rating_slices
@@ -19,11 +17,9 @@ from polyjudge._records.study import Study, iter_ratings
 from polyjudge._workflows.scorecard import named_judges
 
 from .changes import MAP
-from .labels import FOR_A_MAP, as_given, study_of, usable_labels
-from .maps import calibration_of, inputs_in_words
+from .labels import FOR_A_MAP, as_given, only_slices, study_of, usable_labels
+from .maps import calibration_of, held_out_of_all, inputs_in_words
 from .trial import KEPT, Attempt, Trial
-
-log = logging.getLogger("polyjudge")
 
 
 def recorded_judge(study: Study, names: Sequence[str]) -> str:
@@ -64,12 +60,9 @@ def align_recorded(source: Study, name: str, judge: ResolvedJudge, *, text: bool
             problems.append(f"No map for {rating_slice.criterion.name} ({rating_slice.language}): {reason}.")
     if not maps:
         raise PolyjudgeError(f"{' '.join(problems)} With --model, the other steps can be tried.")
-    held_out = [text_map.held_out() for text_map in maps.values()]
+    held_out = held_out_of_all(maps.values())
     fits = [text_map.fit() for text_map in maps.values()]
-    ratings = study.ratings
-    study_of_maps = replace(
-        study, ratings=ratings[[key in maps for key in zip(ratings["language"], ratings["criterion"], strict=True)]]
-    )
+    study_of_maps = only_slices(study, maps.keys())
     return Trial(
         study=study_of_maps,
         tested=study_of_maps,
@@ -77,9 +70,9 @@ def align_recorded(source: Study, name: str, judge: ResolvedJudge, *, text: bool
         name=name,
         before=list(iter_ratings(study_of_maps.verdicts)),
         candidate=replace(judge, calibration=calibration_of(fits, study, as_given(study, source))),
-        after=[rating for part in held_out for rating in part.new_documents],
-        new_systems=[rating for part in held_out for rating in part.new_systems],
-        noise=fmean(part.noise for part in held_out),
+        after=held_out.new_documents,
+        new_systems=held_out.new_systems,
+        noise=held_out.noise,
         is_by_folds=True,
         attempts=[Attempt(MAP, inputs_in_words(fits), KEPT)],
         notes=[*problems, *notes, *_notes_on_judge(study, name, judge)],

@@ -10,7 +10,7 @@ import numpy as np
 from polyjudge._analysis.agreement import compare, new_systems_row
 from polyjudge._analysis.baselines import TEXT, Baseline, baselines_of
 from polyjudge._analysis.coverage import coverage
-from polyjudge._analysis.gain import gain, gain_statistic, mean_agreement, with_verdicts
+from polyjudge._analysis.gain import gain, gain_statistic, mean_agreement, unless_by_chance, with_verdicts
 from polyjudge._analysis.hindsight import widened_for_fitting
 from polyjudge._analysis.results import Result
 from polyjudge._analysis.scorecard.reading import is_mostly_unread
@@ -85,8 +85,7 @@ class Alignment:
         rivals = [name for name in (TEXT, _TEXT_MAP) if all(name in part.judges for part in self.slices)]
         leads = [mean_agreement(self.slices, self.final, rival) for rival in rivals]
         lead = min(leads, key=lambda lead: lead.low).stretched(math.sqrt(1 + noise / 2))
-        own = self.mean(self.final)
-        return lead if own.low > 0 else lead.reaching([own.low])  # A fit to noise may run against the labels.
+        return unless_by_chance(lead, self.mean(self.final))
 
     def mean(self, rater: str) -> Estimate:
         """Returns a rater's mean agreement, or NaN unless it has most verdicts on every criterion."""

@@ -14,7 +14,7 @@ from polyjudge._analysis.gain import mean_agreement, with_verdicts
 from polyjudge._analysis.slices import rating_slices
 from polyjudge._catalog.prompts import writing_prompt
 from polyjudge._judging.fencing import escape_control_tokens
-from polyjudge._judging.plan import ITEM_KEY, Item, ItemKey
+from polyjudge._judging.plan import ITEM_KEY, Item, ItemKey, Question
 from polyjudge._judging.pooling import pool
 from polyjudge._judging.render import fenced_item
 from polyjudge._judging.resolved_judge import ResolvedJudge
@@ -169,7 +169,7 @@ class RubricSearch:
 
     def _for_writer(self, case: _Case) -> dict[str, Any]:
         item, rating = case.item, case.ratings[0]  # For a pair, that is the order which is not swapped.
-        systems = (item.system, item.opponent) if self.criterion.pairwise else (item.system,)
+        systems = Question(item.example, self.criterion, item.system, item.opponent).systems
         return {
             "texts": fenced_item(item.example, systems, self.judge, TEXT_LIMIT),
             "label": self._as_asked(case.label),

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import replace
 from itertools import accumulate
-from statistics import fmean
 
 from polyjudge._analysis.calibration import CannotFitError, check_can_map
 from polyjudge._analysis.gain import gain, mean_agreement, with_verdicts
@@ -30,7 +29,7 @@ from .asking import Asker
 from .changes import EXAMPLES, MAP, RUBRIC, Change
 from .folder import History
 from .labels import as_given, study_of
-from .maps import calibration_of, inputs_in_words, mapped_ratings, on_new_systems, with_rater
+from .maps import calibration_of, held_out_of_all, inputs_in_words, mapped_ratings, on_new_systems, with_rater
 from .plan import Plan
 from .rubric import RubricSearch
 from .trial import DROPPED, KEPT, Attempt, Trial
@@ -226,10 +225,8 @@ class Search:
         except CannotFitError as reason:
             self._attempts.append(Attempt(MAP, "", f"not possible: {reason}"))
             return
-        held_out = [text_map.held_out() for text_map in maps]
-        after = [rating for part in held_out for rating in part.new_documents]
+        after, _, noise = held_out_of_all(maps)
         fits = [text_map.fit() for text_map in maps]
-        noise = fmean(part.noise for part in held_out)
         if self._decide(with_verdicts(study, before=ratings, after=after), MAP, inputs_in_words(fits), after, noise):
             (model,) = self._judge.settings.models
             calibration = calibration_of(with_rater(fits, model), plan.study, as_given(study, plan.source))
